@@ -1,0 +1,1 @@
+"""The language work: messages to facts, and facts to edits."""

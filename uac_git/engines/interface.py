@@ -1,0 +1,48 @@
+"""What an engine is given, and what it must answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from uac_git.model.lines import Fact, Message
+from uac_git.model.reply import Reply, Statement
+from uac_git.model.schema import Record, RecordType
+from uac_git.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class Window:
+    """A stretch of one conversation."""
+
+    # In order, with the assistant's turns and some earlier ones for context.
+    messages: Sequence[Message]
+    # The ids of the messages to take facts from.
+    pending: frozenset[str]
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Facts to type, in the order said, with the part of the memory they may touch."""
+
+    facts: Sequence[Fact]
+    # By id: at least the messages that the facts quote.
+    messages: Mapping[str, Message]
+    # By collection: the declared types, and the standard ones not yet in use.
+    types: Mapping[str, RecordType]
+    records: Sequence[Record]
+    settings: Settings
+
+
+class Engine(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def batch_size(self) -> int | None:
+        """The most facts in a batch. With None, a batch is all facts and records."""
+
+    def memorize(self, window: Window) -> list[Statement]: ...
+
+    def structure(self, batch: Batch) -> Reply:
+        """Every fact of the batch must be cited by an edit, or skipped."""

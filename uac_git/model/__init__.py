@@ -1,0 +1,1 @@
+"""The nouns. Nothing here touches git, a model or the sandbox."""

@@ -1,0 +1,46 @@
+"""Every error that the library raises, named by its cause."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that is wrong, and where."""
+
+    check: str
+    file: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.message}"
+
+
+class UacError(Exception):
+    """The root of all errors. The message names the cause and the fix."""
+
+
+class InputError(UacError):
+    """A file, an argument or a value can't be used."""
+
+
+class RepositoryError(UacError):
+    """The folder is not a memory, or can't be written as it stands."""
+
+
+class QueryError(InputError):
+    """A query failed in the sandbox."""
+
+
+class EngineError(UacError):
+    """The engine failed. Its input is archived and still pending."""
+
+
+class GateError(UacError):
+    """A change was refused, and nothing of it was stored."""
+
+    def __init__(self, message: str, findings: Sequence[Finding] = ()) -> None:
+        super().__init__(message)
+        self.findings = list(findings)

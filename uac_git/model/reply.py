@@ -1,0 +1,132 @@
+"""What an engine or an agent proposes. `intake` checks it and makes log lines of it.
+
+The docstrings and descriptions are sent to models as part of the JSON Schema.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from uac_git.model.schema import OWNER, FieldType
+
+FactIds = Annotated[
+    list[str],
+    Meta(description="Ids of the facts that state this, and of no other fact."),
+]
+RecordRef = Annotated[
+    str, Meta(description="The id of a record, or a label given earlier in this reply.")
+]
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Statement(Part, frozen=True):
+    """One thing that a person stated."""
+
+    message: Annotated[str, Meta(description="The id of the message.")]
+    quote: Annotated[str, Meta(description="The words that state it, copied exactly.")]
+    text: Annotated[str, Meta(description="The fact as a self-contained sentence.")]
+    subject: Annotated[
+        str, Meta(description='Whom it is about: "me" for the owner, else a name.')
+    ] = OWNER
+
+
+class LabelledStatement(Statement, frozen=True):
+    """One thing that a person stated in a pending message."""
+
+    label: Annotated[
+        str, Meta(description="A label by which this reply's edits cite the fact.")
+    ] = ""
+
+
+class NewField(Part, frozen=True):
+    name: str
+    type: FieldType
+    required: bool = False
+    choices: Annotated[
+        list[str], Meta(description='The allowed values, for the type "choice".')
+    ] = []
+    doc: str = ""
+
+
+class Proposal(Part, frozen=True, tag_field="op"):
+    pass
+
+
+class DeclareType(Proposal, frozen=True, tag="declare"):
+    """Declare a collection. Its records get `id`, `who` and `facts` unasked."""
+
+    domain: Annotated[str, Meta(description='An area of life, such as "garden".')]
+    collection: Annotated[str, Meta(description='A plural noun, such as "plants".')]
+    name: Annotated[str, Meta(description='The class name, such as "Plant".')]
+    fields: list[NewField]
+    doc: str = ""
+
+
+class ExtendType(Proposal, frozen=True, tag="extend"):
+    """Add optional fields to a collection, or choices to one of its fields."""
+
+    collection: str
+    fields: list[NewField]
+
+
+class FieldValue(Part, frozen=True):
+    field: str
+    value: Annotated[
+        str | int | float | bool | list[str] | None,
+        Meta(
+            description='Dates are "2025-03-04", "2025-03" or "2025", times "18:30", '
+            'decimals "12.50". null clears the field.'
+        ),
+    ]
+
+
+class SetRecord(Proposal, frozen=True, tag="set"):
+    """Create a record, or set fields of one. A field left out stays as it is."""
+
+    collection: str
+    values: list[FieldValue]
+    facts: FactIds
+    record: Annotated[
+        str,
+        Meta(description='The id of a known record, or a label such as "new1".'),
+    ] = ""
+    who: Annotated[
+        str,
+        Meta(
+            description='Whose record it is: "me" for the owner, else a name or a '
+            "relation. Empty keeps a known record's, and gives a new one its fact's "
+            "subject."
+        ),
+    ] = ""
+
+
+class RetireRecord(Proposal, frozen=True, tag="retire"):
+    """Remove a record that no longer holds, or never did."""
+
+    record: RecordRef
+    facts: FactIds
+
+
+class SameRecord(Proposal, frozen=True, tag="same"):
+    """Say that two records of one collection are the same thing."""
+
+    record: RecordRef
+    other: RecordRef
+    facts: FactIds
+
+
+AnyProposal = DeclareType | ExtendType | SetRecord | RetireRecord | SameRecord
+
+
+class Reply(Part, frozen=True):
+    """Facts and typed edits for pending input."""
+
+    facts: list[LabelledStatement] = []
+    edits: list[AnyProposal] = []
+    skipped: Annotated[
+        list[str],
+        Meta(description="Ids of the input that you read and that gives no record."),
+    ] = []

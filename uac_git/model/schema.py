@@ -1,0 +1,46 @@
+"""Record types and records, with values as the logs spell them."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+OWNER = "me"
+
+FieldType = Literal["text", "int", "decimal", "bool", "date", "time", "choice", "list"]
+Severity = Literal["critical", "warning", "info"]
+
+# Dates ("2019", "2019-05", "2019-05-04"), times ("09:30") and decimals are strings.
+Value = str | int | bool | list[str] | None
+
+
+class Field(Struct, frozen=True, omit_defaults=True):
+    name: str
+    type: FieldType
+    required: bool = False
+    choices: tuple[str, ...] = ()
+    doc: str = ""
+
+
+class RecordType(Struct, frozen=True, omit_defaults=True):
+    """A collection and the dataclass of its records."""
+
+    domain: str
+    collection: str
+    name: str
+    fields: tuple[Field, ...]
+    doc: str = ""
+    # Two records of one person that agree on these fields are one record.
+    key: tuple[str, ...] = ()
+    standard: bool = False
+
+
+class Record(Struct, frozen=True):
+    id: str
+    collection: str
+    who: str
+    values: Mapping[str, Value]
+    # The facts behind it, earliest first.
+    facts: tuple[str, ...]
+    # When the latest of them was said.
+    said: str | None = None
