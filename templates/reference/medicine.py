@@ -1,0 +1,136 @@
+"""Look-ups in the drug table, by names as people say them. Not medical advice."""
+
+import re
+
+from reference.drugs import (
+    BRANDS,
+    CLASS_NAMES,
+    CLASSES,
+    CROSS_REACTIONS,
+    EVERYDAY_ALLERGENS,
+    FAMILIES,
+    FORMS,
+)
+
+SALTS = {"calcium", "magnesium", "potassium"}
+
+MEMBERS: dict[str, list[str]] = {}
+for generic, listed in CLASSES.items():
+    for listed_class in listed.split():
+        MEMBERS.setdefault(listed_class, []).append(generic)
+
+
+def respell(word: str) -> str:
+    """One spelling for penicillin and penicilin, or amoxicillin and amoxycillin."""
+    if len(word) < 7:
+        return word
+    word = word.replace("ph", "f").replace("y", "i")
+    return re.sub(r"([a-z])(?=\1)", "", word)
+
+
+def words(name: str) -> tuple[str, ...]:
+    # "Aspirin-free" and "non-penicillin" name what is not in it.
+    name = re.sub(r"['’]|\bnon[- ]\w+|\b\w+-free\b", "", name.casefold())
+    return tuple(respell(word) for word in re.findall(r"[^\W\d_]+|\d+", name))
+
+
+def members(classes: str) -> set[str]:
+    """The generics in any of these space-separated classes."""
+    return {drug for kind in classes.split() for drug in MEMBERS.get(kind, [])}
+
+
+DRUG_PHRASES = {words(name): name for name in CLASSES} | {
+    words(name): generics for name, generics in BRANDS.items()
+}
+CLASS_PHRASES = {words(name): classes for name, classes in CLASS_NAMES.items()}
+EVERYDAY_WORDS = set(words(EVERYDAY_ALLERGENS))
+FORM_WORDS = set(words(FORMS))
+
+
+def phrases(name: str) -> list[tuple[str, ...]]:
+    """The table's names within a name. The longest wins: Sudafed PE is not Sudafed."""
+    found = []
+    rest = words(name)
+    while rest:
+        starts = [rest[:size] for size in (4, 3, 2, 1)]
+        known = [one for one in starts if one in DRUG_PHRASES or one in CLASS_PHRASES]
+        found += known[:1]
+        rest = rest[len(known[0]) if known else 1 :]
+    return found
+
+
+def ingredients(name: str) -> list[set[str]]:
+    """For each drug or class in a name, the generics that it can mean.
+
+    "Augmentin 875" gives two sets of one, "antibiotics" one large set, and a name that
+    is not in the table none.
+    """
+    drugs: set[str] = set()
+    kinds = []
+    for phrase in phrases(name):
+        if phrase in DRUG_PHRASES:
+            drugs.update(DRUG_PHRASES[phrase].split("+"))
+        else:
+            kinds.append(members(CLASS_PHRASES[phrase]))
+    # Losartan potassium is not a potassium supplement.
+    if drugs - members("supplement"):
+        drugs = drugs - SALTS
+    found = [{drug} for drug in sorted(drugs)]
+    # In "sulfa antibiotics" the wider word only describes the narrower one.
+    for kind in sorted(kinds, key=len):
+        if not any(kind & narrower for narrower in found):
+            found.append(kind)
+    return found
+
+
+def traits(drug: str) -> set[str]:
+    """A generic and its classes."""
+    return {drug, *CLASSES[drug].split()}
+
+
+def allergens(substance: str) -> set[str]:
+    """The generics that an allergy names, and the classes that it is sure to be in."""
+    found: set[str] = set()
+    for drugs in ingredients(substance):
+        # One sulfa drug is also an aminosalicylate, but "sulfa" does not say so.
+        shared = [one for one in traits(min(drugs)) if drugs <= members(one)]
+        found.update(drugs, shared)
+    return found
+
+
+def shared_family(drug: str, avoided: set[str]) -> str | None:
+    """The name of a family that holds both a generic and some `allergens`."""
+    shared = traits(drug) & avoided
+    return next((name for kind, name in FAMILIES.items() if kind in shared), None)
+
+
+def cross_reacts(drug: str, avoided: set[str]) -> bool:
+    """Whether a reaction to some `allergens` sometimes carries to a generic."""
+    own = traits(drug)
+    return any(
+        (one in own and other in avoided) or (other in own and one in avoided)
+        for one, other in CROSS_REACTIONS
+    )
+
+
+def is_among(word: str, singulars: set[str]) -> bool:
+    endings = [("s$", ""), ("es$", ""), ("ies$", "y")]
+    forms = [word] + [re.sub(plural, ending, word) for plural, ending in endings]
+    return any(respell(form) in singulars for form in forms)
+
+
+def bare(name: str) -> list[str]:
+    """A name's words without its dose and form. The 6 of vitamin B6 stays."""
+    undosed = re.sub(r"\b\d+", " ", name)
+    return [word for word in words(undosed) if not is_among(word, FORM_WORDS)]
+
+
+def same_name(name: str, other: str) -> bool:
+    """Whether two names are equal but for case, dose and form."""
+    return (bare(name) or name.casefold()) == (bare(other) or other.casefold())
+
+
+def may_be_drug(substance: str) -> bool:
+    """False only for what is known to be something else, such as peanuts."""
+    everyday = any(is_among(word, EVERYDAY_WORDS) for word in words(substance))
+    return bool(ingredients(substance)) or not everyday

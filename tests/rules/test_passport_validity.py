@@ -1,0 +1,94 @@
+import pytest
+
+from tests.stories import alerts_for
+
+TODAY = "2025-06-10"
+TOKYO = {
+    "destination": "Tokyo",
+    "country": "JP",
+    "start": "2025-09-01",
+    "end": "2025-09-15",
+    "status": "booked",
+}
+EXPIRING = {"country": "US", "expires": "2025-09-10"}
+
+
+def without(record, field):
+    return {name: value for name, value in record.items() if name != field}
+
+
+def test_the_message_tells_the_whole_story():
+    (alert,) = alerts_for(TODAY, passports=[EXPIRING], trips=[TOKYO])
+    assert (alert.rule, alert.severity) == ("passport_validity", "critical")
+    assert alert.message == (
+        "Passport conflict: your passport (valid until 10 September 2025) expires "
+        "5 days before your trip to Tokyo (1 September 2025 to 15 September 2025) "
+        "ends. Renew it before the trip, or move the trip."
+    )
+
+
+@pytest.mark.parametrize(
+    ("expires", "severity", "words"),
+    [
+        ("2025-09-15", "critical", "expires by the day that"),
+        ("2025-09-16", "warning", "expires only 1 day after"),
+        ("2026-03-14", "warning", "Many countries require six months"),
+        ("2025-08", "critical", "expires at least 15 days before"),
+        ("2025-09", "warning", "may expire before"),
+        ("2025-10", "warning", "expires at most 46 days after"),
+        ("2026", "warning", "may expire less than six months after"),
+    ],
+)
+def test_the_alert_is_as_sure_as_the_expiry(expires, severity, words):
+    (alert,) = alerts_for(TODAY, passports=[{"expires": expires}], trips=[TOKYO])
+    assert alert.severity == severity
+    assert words in alert.message
+
+
+def test_six_months_to_the_day_is_enough():
+    assert alerts_for(TODAY, passports=[{"expires": "2026-03-15"}], trips=[TOKYO]) == []
+
+
+def test_a_trip_without_an_end_is_judged_by_its_start():
+    trip = without(TOKYO, "end") | {"start": "2025-09"}
+    (alert,) = alerts_for(TODAY, passports=[EXPIRING], trips=[trip])
+    assert "may expire before your trip to Tokyo (September 2025) st" in alert.message
+
+
+def test_a_trip_alerts_until_its_last_day():
+    assert len(alerts_for("2025-09-15", passports=[EXPIRING], trips=[TOKYO])) == 1
+    assert alerts_for("2025-09-16", passports=[EXPIRING], trips=[TOKYO]) == []
+
+
+def test_an_unknown_country_is_not_taken_for_home():
+    passports, trips = [without(EXPIRING, "country")], [without(TOKYO, "country")]
+    assert len(alerts_for(TODAY, passports=passports, trips=trips)) == 1
+
+
+def test_near_misses_are_quiet():
+    trips = [
+        TOKYO | {"status": "idea"},
+        TOKYO | {"destination": "Osaka", "status": "cancelled"},
+        TOKYO | {"destination": "Denver", "country": "US"},
+        TOKYO | {"destination": "Kyoto", "who": "Mia"},
+        without(TOKYO, "end") | {"destination": "Nara", "start": "2025-06-01"},
+    ]
+    assert alerts_for(TODAY, passports=[EXPIRING], trips=trips) == []
+
+
+def test_one_good_passport_is_enough():
+    passports = [EXPIRING, {"country": "IE", "expires": "2031"}]
+    assert alerts_for(TODAY, passports=passports, trips=[TOKYO]) == []
+
+
+def test_two_short_passports_raise_one_alert_about_the_better():
+    passports = [EXPIRING, {"country": "IE", "expires": "2025-12-01"}]
+    (alert,) = alerts_for(TODAY, passports=passports, trips=[TOKYO])
+    assert alert.severity == "warning"
+    assert "1 December 2025" in alert.message
+
+
+def test_another_persons_passport_is_checked_against_their_trip():
+    passports, trips = [EXPIRING | {"who": "Mia"}], [TOKYO | {"who": "MIA"}]
+    (alert,) = alerts_for(TODAY, passports=passports, trips=trips)
+    assert "Mia's passport" in alert.message
