@@ -1,0 +1,115 @@
+"""The people that a clause mentions, named as records name them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from uac_git.engines.offline.lexicon import WORDS, Token, first_names, key_of, places
+from uac_git.model.schema import OWNER
+
+_USUAL_RELATION = {
+    alias: relation
+    for relation, aliases in {
+        "mother": "mom mum mommy mummy",
+        "father": "dad daddy",
+        "grandmother": "grandma granny nan",
+        "grandfather": "grandpa granddad",
+        "sister": "sis",
+        "brother": "bro",
+        "husband": "hubby",
+    }.items()
+    for alias in aliases.split()
+}
+
+
+class Mention(NamedTuple):
+    """Tokens `first` to `last`. `who` is None for "you", "a friend" and the like."""
+
+    first: int
+    last: int
+    who: str | None
+    possessive: bool
+
+
+def find_people(
+    tokens: Sequence[Token], speaker: str, earlier: str | None
+) -> list[Mention]:
+    """`earlier` is whom "he" or "she" means until the tokens name someone else."""
+    mentions: list[Mention] = []
+    for index, token in enumerate(tokens):
+        word = token.word.removesuffix("'s")
+        owns = word != token.word
+        previous = mentions[-1] if mentions else None
+        if token.word in WORDS["first_person"] and token.text != "US":
+            mentions.append(Mention(index, index, speaker, False))
+        elif word in ("my", "our"):
+            mentions.append(Mention(index, index, speaker, True))
+        elif token.word in WORDS["third_person"]:
+            mentions.append(Mention(index, index, earlier, word in ("his", "her")))
+        elif token.word in WORDS["nobody"] or word in WORDS["nobody"]:
+            mentions.append(Mention(index, index, None, word in ("your", "their")))
+        elif word in WORDS["relations"]:
+            if previous and _owns_next(previous, tokens, index):
+                mentions.pop()
+                who = _relation(previous.who, word)
+                mentions.append(Mention(previous.first, index, who, owns))
+            elif index == 0 or token.text.istitle():
+                mentions.append(Mention(index, index, _relation(speaker, word), owns))
+            else:
+                mentions.append(Mention(index, index, None, owns))
+        elif previous and _names_relation(previous, tokens, index):
+            mentions[-1] = Mention(previous.first, index, _name(token), owns)
+        elif _is_first_name(token):
+            mentions.append(Mention(index, index, _name(token), owns))
+        if mentions and mentions[-1].who not in (speaker, None):
+            earlier = mentions[-1].who
+    return mentions
+
+
+def could_be_name(token: Token) -> bool:
+    word = token.word.removesuffix("'s")
+    return (
+        token.text[0].isupper()
+        and token.text[1:2].islower()
+        and not any(word in WORDS[kind] for kind in ("stops", "links", "clinicians"))
+        and not word.endswith("day")
+    )
+
+
+def unlisted_name(token: Token) -> str | None:
+    """For a word that stands where only a person can."""
+    is_place = key_of(token.word.removesuffix("'s")) in places()
+    return _name(token) if could_be_name(token) and not is_place else None
+
+
+def _is_first_name(token: Token) -> bool:
+    word = token.word.removesuffix("'s")
+    return could_be_name(token) and word in first_names() and word not in places()
+
+
+def _name(token: Token) -> str:
+    return token.text[: len(token.word.removesuffix("'s"))]
+
+
+def _relation(owner: str | None, word: str) -> str | None:
+    relation = _USUAL_RELATION.get(word, word)
+    if owner is None:
+        return None
+    return relation if owner == OWNER else f"{owner}'s {relation}"
+
+
+def _owns_next(owner: Mention, tokens: Sequence[Token], index: int) -> bool:
+    return owner.possessive and all(
+        token.word in WORDS["relation_modifiers"]
+        or token.word.isdigit()
+        or token.word.endswith("-old")
+        for token in tokens[owner.last + 1 : index]
+    )
+
+
+def _names_relation(mention: Mention, tokens: Sequence[Token], index: int) -> bool:
+    """As in "my daughter Mia" and "my daughter, Mia, is"."""
+    if tokens[mention.last].word not in WORDS["relations"] or index > mention.last + 2:
+        return False
+    around = [token.word for token in tokens[index - 1 : index + 2 : 2]]
+    is_apposed = index == mention.last + 1 or around == [",", ","]
+    return is_apposed and could_be_name(tokens[index])

@@ -1,0 +1,146 @@
+"""Cut a message into clauses, leaving out what its author only quotes."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+
+from uac_git.engines.language.sentences import Span, sentence_spans
+from uac_git.engines.language.words import WORD, fold
+from uac_git.engines.offline.clause import Clause
+from uac_git.engines.offline.lexicon import WORDS
+from uac_git.model.lines import Fact, Message
+from uac_git.model.settings import DateOrder
+
+# Nobody writes a longer clause, and the bound keeps reading linear.
+_LONGEST_CLAUSE = 500
+
+_SUBJECT = r"(?:i|im|we|he|she|my|our|his|her|they|it|the)\b"
+_ASKS = r"(?:what|which|how|can|could|should|is|are|do|does|will|would|any)\b"
+_BREAK = re.compile(
+    r"; | ?— ?| --? (?![0-9]|[a-z]{3,9} [0-9])"
+    r"|,? (?=(?:but|because|although|though|whereas|while)\b)"
+    rf"|(?:,| and|, and|,? so|,? since|,? as) (?={_SUBJECT}(?! [0-9]| and i\b))"
+    r"(?<!\bme and )"
+    rf"|(?:,|,? so) (?={_ASKS} (?:i|you|we|it|that|there|can|should|do|is|are)\b)"
+)
+_CONJUNCTION = re.compile(r"(?:but|because|although|though|whereas|while|so|and) ")
+_INVERSION = re.compile(
+    r"(?:am|is|are|was|can|could|should|would|do|does|did|have|has)"
+    r" (?:i|you|we|he|she)\b"
+    r"|(?:is|does|can|should) my\b|what if\b"
+)
+_SUPPOSES = re.compile(
+    r"\b(?:if(?! (?:it|that|this) (?:helps|matters)| you\b)|suppose|imagine|pretend"
+    r"|hypothetically|assuming|let's say|^say)\b"
+)
+_QUOTATION = re.compile(
+    r'(?<!\w)"[^"]{1,2000}+"|“[^“”]{1,2000}+”|^ {0,3}>.*+'
+    r"|(?<!\w)['‘](?:I|My|We)\b[^\n]{1,300}?['’](?!\w)",
+    re.MULTILINE,
+)
+# What follows one of these, to the end of the message, is someone else's text.
+_PASTE = re.compile(
+    r"\b(?:wrote|writes|said|says|texted|reads|translate|proofread|summari[sz]e|rewrite"
+    r"|rephrase|edit this|e-?mail|message|post|story|sentence|example|article|review|letter"
+    r"|script|dialogue)\b[^:.!?]{0,50}+:(?= )|\bforwarded message\b|\brole-?play\b"
+    r"|\bpretend (?:you|to be|that)\b"
+)
+_BULLET = re.compile(r"(?:[-*•]|[0-9]{1,2}[.)]) ++")
+
+
+def day_said(message: Message) -> date | None:
+    try:
+        return date.fromisoformat((message.said or "")[:10])
+    except ValueError:
+        return None
+
+
+def is_question(folded: str) -> bool:
+    return folded.rstrip("!\"') ").endswith(("?", "？")) or bool(
+        _INVERSION.match(folded)
+    )
+
+
+def read_clauses(
+    message: Message, facts: Sequence[Fact], order: DateOrder | None
+) -> list[Clause]:
+    """The clauses that the facts quote. The others give them their context."""
+    text = _own_words(message.text)
+    facts = sorted(facts, key=lambda fact: fact.span)
+    starts = [fact.span[0] for fact in facts]
+    blank = Clause("", facts[0].speaker, day_said(message), order)
+    quoted: list[Clause] = []
+    previous = lead = None
+    for (start, end), clause in _clauses(text, blank):
+        last = bisect_right(starts, end - 1)
+        # Facts seldom nest, so those that overlap a clause start just before its end.
+        near = {f.span: f for f in reversed(facts[max(0, last - 8) : last])}
+        if cited := [fact for span, fact in sorted(near.items()) if span[1] > start]:
+            clause.facts = tuple(cited)
+            clause.quoted_from = max(0, cited[0].span[0] - start)
+            if (quoted_to := max(fact.span[1] for fact in cited)) < end:
+                clause = replace(clause, text=text[start:quoted_to])
+        if lead and (bullet := _BULLET.match(clause.text)):
+            clause = _list_item(lead, clause, bullet.end())
+        else:
+            is_lead = clause.text.endswith(":") and clause.facts
+            lead = clause if is_lead else None
+        if previous:
+            clause.previous, previous.following = previous, clause
+        previous = clause
+        if clause.facts:
+            quoted.append(clause)
+    return quoted
+
+
+def _own_words(text: str) -> str:
+    text = _QUOTATION.sub(lambda quotation: "_" * len(quotation[0]), text)
+    paste = _PASTE.search(fold(text))
+    return text[: paste.start()] if paste else text
+
+
+def _list_item(lead: Clause, item: Clause, start: int) -> Clause:
+    """Read "- latex" under "I'm allergic to:" as a whole sentence."""
+    words = WORD.findall(item.folded)
+    if not item.facts or not WORDS["first_person"].isdisjoint(words):
+        return item
+    text = f"{lead.text} {item.text[start:]}"
+    return replace(lead, text=text, facts=tuple(dict.fromkeys(lead.facts + item.facts)))
+
+
+def _clauses(text: str, blank: Clause) -> Iterator[tuple[Span, Clause]]:
+    folded = fold(text)
+    third = None
+    for sentence in sentence_spans(text):
+        implied: str | None = blank.speaker
+        supposed = False
+        for start, end in _clause_spans(folded, sentence):
+            clause = replace(
+                blank,
+                text=text[start:end],
+                asked=is_question(folded[start:end]),
+                supposed=supposed,
+                implied=implied,
+                third=third,
+            )
+            yield (start, end), clause
+            supposed = supposed or clause.has(_SUPPOSES)
+            subjects = [m.who for m in clause.people if not m.possessive]
+            implied = subjects[0] if subjects else implied
+            others = [
+                m.who for m in clause.people if m.who not in (blank.speaker, None)
+            ]
+            third = others[-1] if others else third
+
+
+def _clause_spans(folded: str, sentence: Span) -> Iterator[Span]:
+    start, end = sentence
+    breaks = [match.span() for match in _BREAK.finditer(folded, start, end)]
+    for stop, resume in [*breaks, (end, end)]:
+        if conjunction := _CONJUNCTION.match(folded, start, stop):
+            start = conjunction.end()
+        if 0 < stop - start <= _LONGEST_CLAUSE:
+            yield start, stop
+        start = resume
