@@ -1,0 +1,44 @@
+"""Short ways to set a scene."""
+
+import tempfile
+from datetime import date
+from pathlib import Path
+from types import SimpleNamespace
+
+from uac_git.codegen.constraints import reference_for, rule_path, standard_rules
+from uac_git.codegen.domains import render_domains
+from uac_git.model.errors import Finding
+from uac_git.model.schema import Record
+from uac_git.model.standard import standard_types
+from uac_git.model.values import to_value
+from uac_git.sandbox.run import Sandbox
+
+_CACHE = tempfile.TemporaryDirectory()
+
+
+def alerts_for(today, **collections):
+    """What the standard rules say of these rows, rendered and run in the sandbox."""
+    records = []
+    for collection, rows in collections.items():
+        fields = {field.name: field for field in standard_types()[collection].fields}
+        for row in rows:
+            values = {k: to_value(v, fields[k]) for k, v in row.items() if k != "who"}
+            values = {
+                name: value for name, value in values.items() if value is not None
+            }
+            who = row.get("who", "me")
+            records.append(Record(f"r_{len(records)}", collection, who, values, ()))
+    due = [rule for rule in standard_rules() if rule.needs <= collections.keys()]
+    rules = {rule_path(rule.name): rule.source.encode() for rule in due}
+    code = render_domains(standard_types(), records) | rules | reference_for(rules)
+    sandbox = Sandbox(code, Path(_CACHE.name))
+    alerts = []
+    for path, raised in sandbox.check(list(rules), date.fromisoformat(today)).items():
+        assert not isinstance(raised, Finding), str(raised)
+        alerts += [
+            SimpleNamespace(
+                rule=Path(path).stem, severity=a.severity, message=a.message
+            )
+            for a in raised
+        ]
+    return alerts

@@ -1,0 +1,118 @@
+"""Log lines to state. It never fails, and never depends on the order of the lines."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import TypeVar
+
+from uac_git.codegen.records import Place, replay_records
+from uac_git.codegen.schema import replay_schema
+from uac_git.codegen.state import State
+from uac_git.model.lines import (
+    Ack,
+    Cited,
+    Conflict,
+    Declare,
+    Edit,
+    Extend,
+    Fact,
+    Line,
+    Message,
+    Read,
+    Retract,
+    Rule,
+    Supersede,
+    Tombstone,
+)
+from uac_git.model.times import instant
+
+L = TypeVar("L", bound=Line)
+
+
+def replay(lines: Collection[Line]) -> State:
+    tombstones = _only(Tombstone, lines)
+    erased = frozenset(target for stone in tombstones for target in stone.targets)
+    gone = _taken_back(lines, erased)
+    standing = [line for line in lines if line.id not in gone]
+
+    places: dict[str, Place] = {}
+    messages = _only(Message, standing)
+    for message in messages:
+        places[message.id] = (instant(message.said), message.position)
+    messages.sort(key=lambda m: (places[m.id], m.id))
+    facts = [fact for fact in _only(Fact, standing) if fact.message in places]
+    facts.sort(key=lambda f: (places[f.message], f.message, f.span, f.ordinal, f.id))
+    fact_by_id = {fact.id: fact for fact in facts}
+
+    edits = sorted((e for e in standing if isinstance(e, Edit)), key=_by_clock)
+    cited = [edit for edit in edits if isinstance(edit, Cited)]
+    supported = [e for e in cited if all(fact in fact_by_id for fact in e.facts)]
+    types = replay_schema(e for e in edits if isinstance(e, Declare | Extend))
+    shelves = replay_records(supported, types, fact_by_id, places)
+    live = {edit.id for edit in supported} - shelves.misfits
+
+    reads = _only(Read, edits)
+    readers: dict[str, set[str]] = defaultdict(set)
+    for read in reads:
+        for item in read.inputs:
+            readers[item].add(read.engine)
+    reopened = [(edit.id, edit.facts) for edit in cited if edit.id not in live]
+    reopened += [(stone.id, stone.reopens) for stone in tombstones]
+    unsettled = _unsettled(reopened, reads)
+    pending = [f for f in facts if f.id not in readers or f.id in unsettled]
+    accounted = {f for edit in cited if edit.id in live for f in edit.facts}
+    accounted.update(fact.id for fact in pending)
+
+    return State(
+        messages={message.id: message for message in messages},
+        facts=fact_by_id,
+        types=types,
+        records=shelves.live,
+        retired=shelves.retired,
+        withheld=shelves.withheld,
+        aliases=shelves.aliases,
+        rules={rule.name: rule for rule in _only(Rule, supported)},
+        conflicts=_only(Conflict, supported),
+        acks=_only(Ack, edits),
+        pending_messages=[
+            m for m in messages if m.role != "assistant" and m.id not in readers
+        ],
+        pending_facts=pending,
+        untyped=[fact for fact in facts if fact.id not in accounted],
+        unsettled=unsettled,
+        readers=dict(readers),
+        erased=erased,
+        clock=max((line.clock for line in lines if isinstance(line, Edit)), default=0),
+    )
+
+
+def _only(kind: type[L], lines: Iterable[object]) -> list[L]:
+    return [line for line in lines if isinstance(line, kind)]
+
+
+def _by_clock(edit: Edit) -> tuple[int, str]:
+    return edit.clock, edit.id
+
+
+def _taken_back(lines: Iterable[Line], erased: frozenset[str]) -> set[str]:
+    """Latest first, so that a retraction that was itself retracted takes nothing."""
+    gone = set(erased)
+    retractions = [line for line in lines if isinstance(line, Retract | Supersede)]
+    for line in sorted(retractions, key=_by_clock, reverse=True):
+        if line.id not in gone:
+            gone.update(line.targets)
+    return gone
+
+
+def _unsettled(
+    reopened: Iterable[tuple[str, tuple[str, ...]]], reads: Iterable[Read]
+) -> dict[str, set[str]]:
+    """Read marks name what they settle, since clocks can't order two clones' work."""
+    read_again: dict[str, set[str]] = defaultdict(set)
+    for read in reads:
+        for cause in read.settles:
+            read_again[cause].update(read.inputs)
+    unsettled: dict[str, set[str]] = defaultdict(set)
+    for cause, facts in reopened:
+        for fact in set(facts) - read_again[cause]:
+            unsettled[fact].add(cause)
+    return dict(unsettled)

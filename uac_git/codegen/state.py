@@ -1,0 +1,43 @@
+"""What the logs add up to."""
+
+from dataclasses import dataclass
+
+from uac_git.model.lines import Ack, Conflict, Fact, Message, Rule
+from uac_git.model.schema import Record, RecordType
+
+
+@dataclass(frozen=True)
+class State:
+    """Messages, facts and records are the live ones, by id, in the order first said."""
+
+    messages: dict[str, Message]
+    facts: dict[str, Fact]
+    types: dict[str, RecordType]
+    records: dict[str, Record]
+    retired: dict[str, Record]
+    # Left without a required field, so not rendered.
+    withheld: dict[str, Record]
+    # A record that was said to be the same as another, and the id that both go by.
+    aliases: dict[str, str]
+    rules: dict[str, Rule]
+    conflicts: list[Conflict]
+    acks: list[Ack]
+    pending_messages: list[Message]
+    pending_facts: list[Fact]
+    untyped: list[Fact]
+    # For a fact that is pending again, the lines whose death made it so.
+    unsettled: dict[str, set[str]]
+    # The engines that have read each message and fact.
+    readers: dict[str, set[str]]
+    erased: frozenset[str]
+    clock: int
+
+    @property
+    def pending(self) -> int:
+        return len(self.pending_messages) + len(self.pending_facts)
+
+    def find(self, record: str) -> Record | None:
+        """Live, retired or withheld."""
+        record = self.aliases.get(record, record)
+        shelves = (self.records, self.retired, self.withheld)
+        return next((shelf[record] for shelf in shelves if record in shelf), None)

@@ -1,0 +1,167 @@
+"""Runs each job in a locked-down fork, so that no job can harm or hide another.
+
+The supervisor itself never parses or runs the memory's code.
+"""
+
+import builtins
+import hashlib
+import json
+import marshal
+import os
+import pickle
+import re
+import select
+import signal
+import sys
+import traceback
+import uac
+import unicodedata  # noqa: F401  (the parser imports it on first use)
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import RestrictedPython
+
+from . import jobs, policy
+from .loader import Loader
+from .lockdown import lock_down
+
+SECONDS = 5
+MEGABYTES = 1024
+OUTPUT_BYTES = 64 << 20
+# Compiling costs more than running, in proportion to the source.
+_BYTES_PER_EXTRA_SECOND = 50_000
+_BYTES_PER_EXTRA_MEGABYTE = 4_000
+_WALL_CLOCK_FACTOR = 10
+_PLACE = re.compile(
+    r'File "(<query>|(?:domains|constraints|reference)/[^"]+)", line (\d+)'
+)
+
+
+class Failure(Exception):
+    """Its arguments are the file, the line and the reason."""
+
+
+def main() -> None:
+    request = pickle.load(sys.stdin.buffer)
+    exports = policy.exported() | {"uac": {n: getattr(uac, n) for n in uac.__all__}}
+    compiled = {
+        path: _compiled(path, source, request["cache"])
+        for path, source in request["modules"].items()
+    }
+    size = sum(map(len, request["modules"].values()))
+    results = []
+    for name, path, arguments in request["jobs"]:
+        job = partial(getattr(jobs, name), Loader(exports, compiled), **arguments)
+        try:
+            results.append(
+                b'{"value":%s}' % _in_worker(partial(_as_json, job), path, size // 20)
+            )
+        except Failure as failure:
+            results.append(json.dumps({"failure": failure.args}).encode())
+    sys.stdout.buffer.write(b"\n".join(results))
+
+
+def _as_json(job: Callable[[], object]) -> bytes:
+    return json.dumps(job()).encode()
+
+
+def _compiled(path: str, source: bytes, folder: str) -> CodeType | Failure:
+    file = Path(folder, path.replace("/", "."))
+    key = hashlib.sha256(_toolchain() + source).digest()
+    with suppress(OSError, ValueError, EOFError, TypeError):
+        stored = file.read_bytes()
+        if stored[:64] == key + hashlib.sha256(stored[64:]).digest():
+            code: CodeType = marshal.loads(stored[64:])
+            return code
+    try:
+        data = _in_worker(
+            lambda: marshal.dumps(policy.compile_source(source, path)),
+            path,
+            len(source),
+        )
+    except Failure as failure:
+        return failure
+    # A torn write fails its checksum, and is compiled again.
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(key + hashlib.sha256(data).digest() + data)
+    code = marshal.loads(data)
+    return code
+
+
+@cache
+def _toolchain() -> bytes:
+    files = (policy.__file__, RestrictedPython.transformer.__file__)
+    return sys.version.encode() + b"".join(Path(file).read_bytes() for file in files)
+
+
+def _in_worker(work: Callable[[], bytes], path: str, size: int) -> bytes:
+    seconds = SECONDS + size // _BYTES_PER_EXTRA_SECOND
+    megabytes = MEGABYTES + size // _BYTES_PER_EXTRA_MEGABYTE
+    reading, writing = os.pipe()
+    if (worker := os.fork()) == 0:
+        try:
+            os.closerange(0, writing)
+            lock_down(seconds, megabytes, writing)
+            _report(work, path, megabytes, writing)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    output = bytearray()
+    while len(output) <= OUTPUT_BYTES:
+        ready = select.select([reading], [], [], seconds * _WALL_CLOCK_FACTOR)[0]
+        if not (chunk := ready and os.read(reading, 1 << 20)):
+            break
+        output += chunk
+        if output.startswith(b"Stack") and _PLACE.search(
+            output.decode(errors="replace")
+        ):
+            break
+    os.kill(worker, signal.SIGKILL)
+    os.waitpid(worker, 0)
+    os.close(reading)
+    if len(output) > OUTPUT_BYTES:
+        raise Failure(path, None, f"its result is over {OUTPUT_BYTES >> 20} MB")
+    if output.startswith(b"+") and output.endswith(b"\0done"):
+        return bytes(output[1:-5])
+    if output.startswith(b"-") and output.endswith(b"\0done"):
+        raise Failure(*json.loads(output[1:-5]))
+    if place := _PLACE.search(output.decode(errors="replace")):
+        reason = f"stopped after {seconds} seconds; is there an endless loop?"
+        raise Failure(place[1], int(place[2]), reason)
+    raise Failure(path, None, "crashed, or ran out of time or memory")
+
+
+def _report(work: Callable[[], bytes], path: str, megabytes: int, pipe: int) -> None:
+    # Given back when memory runs out, so that there is room to say where.
+    reserve = bytes(4 << 20)
+    try:
+        parts = [b"+", work()]
+    except BaseException as error:
+        del reserve
+        parts = [b"-", json.dumps(_describe(error, path, megabytes)).encode()]
+    for part in (*parts, b"\0done"):
+        rest = memoryview(part)
+        while rest:
+            rest = rest[os.write(pipe, rest) :]
+
+
+def _describe(error: BaseException, path: str, megabytes: int) -> tuple[Any, ...]:
+    if isinstance(error, Failure):
+        return error.args
+    if isinstance(error, SyntaxError):
+        return path, error.lineno, error.msg
+    line = None
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if _PLACE.match(f'File "{frame.f_code.co_filename}", line 1'):
+            path, line = frame.f_code.co_filename, number
+    if isinstance(error, MemoryError):
+        return path, line, f"used more than {megabytes:,} MB of memory"
+    reason = f"{type(error).__name__}: {str(error)[:1000]}"
+    if isinstance(error, NameError) and hasattr(builtins, error.name or ""):
+        reason = f"{error.name} is not available in the sandbox"
+    return path, line, reason

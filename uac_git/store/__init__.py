@@ -1,0 +1,1 @@
+"""Git, the lock, transactions and the logs."""

@@ -1,0 +1,18 @@
+"""Writing a file so that nobody sees half of it."""
+
+import os
+import secrets
+from pathlib import Path
+
+
+def replace_file(path: Path, data: bytes, scratch: Path, mode: int = 0o666) -> None:
+    """A symlink at `path` is replaced, never followed."""
+    scratch.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = scratch / f"partial-{secrets.token_hex(8)}"
+    try:
+        with open(os.open(partial, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
+            file.write(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

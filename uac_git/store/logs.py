@@ -1,0 +1,111 @@
+"""Reading and appending to the three logs."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+
+from uac_git.model.errors import Finding
+from uac_git.model.ids import fact_id, make_id
+from uac_git.model.lines import Edit, EditLine, Fact, FactLine, Line, Message
+from uac_git.model.times import instant
+from uac_git.store.tree import Files
+
+FACTS = "facts.jsonl"
+EDITS = "edits.jsonl"
+ARCHIVE = "archive"
+
+_DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
+    ARCHIVE: msgspec.json.Decoder(Message),
+    FACTS: msgspec.json.Decoder(FactLine),
+    EDITS: msgspec.json.Decoder(EditLine),
+}
+E = TypeVar("E", bound=Edit)
+
+
+@dataclass(frozen=True)
+class Logs:
+    lines: dict[str, Line]
+    unreadable: list[Finding]
+
+
+def is_log(path: str) -> bool:
+    return path.partition("/")[0] in _DECODERS
+
+
+def numbered(data: bytes) -> Iterator[tuple[int, bytes]]:
+    # Not splitlines(), which splits on more than newlines.
+    return ((n, raw) for n, raw in enumerate(data.split(b"\n"), 1) if raw.strip())
+
+
+def decode(path: str, raw: bytes) -> Line:
+    """Raises ValueError."""
+    try:
+        line: Line = _DECODERS[path.partition("/")[0]].decode(raw)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise ValueError(str(error)) from None
+    if isinstance(line, Message | Fact):
+        instant(line.said)
+    return line
+
+
+def parse(files: Files) -> Logs:
+    lines: dict[str, Line] = {}
+    unreadable = []
+    for path in filter(is_log, files):
+        for number, raw in numbered(files[path]):
+            try:
+                line = decode(path, raw)
+            except ValueError as error:
+                unreadable.append(
+                    Finding("logs", path, number, f"not a log line: {error}")
+                )
+                continue
+            # Two clones can word one fact differently. Every clone picks the same one.
+            if line.id not in lines or encode(line) < encode(lines[line.id]):
+                lines[line.id] = line
+    return Logs(lines, unreadable)
+
+
+def encode(line: Line) -> bytes:
+    data = msgspec.json.encode(line)
+    # Other people's readers split lines on these three too.
+    for char in "\x85\u2028\u2029":
+        data = data.replace(char.encode(), b"\\u%04x" % ord(char))
+    return data
+
+
+def sealed(edit: E) -> E:
+    """The edit with the id that its content gives it."""
+    return msgspec.structs.replace(edit, id=_edit_id(msgspec.to_builtins(edit)))
+
+
+def has_true_id(line: Line, raw: bytes) -> bool:
+    """A message's id rests on its source file, so it can't be checked."""
+    if isinstance(line, Fact):
+        return line.id == fact_id(line.message, line.span, line.ordinal)
+    return isinstance(line, Message) or line.id == _edit_id(json.loads(raw))
+
+
+def _edit_id(fields: dict[str, object]) -> str:
+    return make_id("e", {name: fields[name] for name in fields if name != "id"})
+
+
+def path_of(line: Line) -> str:
+    if isinstance(line, Message):
+        return f"{ARCHIVE}/{line.said[:7] if line.said else 'undated'}.jsonl"
+    return FACTS if isinstance(line, FactLine) else EDITS
+
+
+def appended(files: Files, lines: Iterable[Line]) -> dict[str, bytes]:
+    """The new content of each log that these lines go to."""
+    parts: dict[str, list[bytes]] = {}
+    for line in lines:
+        path = path_of(line)
+        if path not in parts:
+            old = files.get(path, b"").removesuffix(b"\n")
+            parts[path] = [old] if old else []
+        parts[path].append(encode(line))
+    return {path: b"\n".join([*rows, b""]) for path, rows in parts.items()}

@@ -1,0 +1,56 @@
+"""Finding a memory, and where it keeps what git does not track."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from uac_git.model.errors import RepositoryError
+from uac_git.store.git import Git
+from uac_git.store.tree import SETTINGS
+
+
+@dataclass(frozen=True)
+class Repository:
+    root: Path
+    git_dir: Path
+
+    @classmethod
+    def open(cls, folder: Path) -> "Repository":
+        root = enclosing(folder) if folder.is_dir() else None
+        if root is None:
+            raise RepositoryError(
+                f"{folder} is not a uac-git repository; make one with `uac-git init NAME`"
+            )
+        return cls(root, Path(Git(root).text("rev-parse", "--absolute-git-dir")))
+
+    @property
+    def git(self) -> Git:
+        return Git(self.root)
+
+    @property
+    def cache(self) -> Path:
+        """Everything in here can be deleted between commands."""
+        return self.git_dir / "uac"
+
+    def head(self) -> str:
+        if commit := self.git.ask("rev-parse", "--verify", "--quiet", "HEAD^{commit}"):
+            return commit
+        raise RepositoryError(
+            f"{self.root} has no commit on its current branch; run `git switch main`"
+        )
+
+    def config(self, key: str) -> str | None:
+        return self.git.ask("config", "--get", key)
+
+
+def is_memory(folder: Path) -> bool:
+    return os.path.lexists(folder / SETTINGS) and os.path.exists(folder / ".git")
+
+
+def enclosing(folder: Path) -> Path | None:
+    folder = folder.resolve()
+    return next(filter(is_memory, (folder, *folder.parents)), None)
+
+
+def memories_in(folder: Path) -> list[Path]:
+    return sorted(filter(is_memory, folder.iterdir()))
