@@ -54,7 +54,8 @@ class Viewpoint(NamedTuple):
 
 
 class Form(NamedTuple):
-    pattern: re.Pattern[str]
+    # Compiled on first use, since most commands meet no date.
+    pattern: str
     # None when the date cannot be known. May raise ValueError, as for February 30.
     read: Callable[[re.Match[str], Viewpoint], Period | None]
     # The words that it must follow, if it is no date without them.
@@ -196,8 +197,8 @@ def _is_not_from_today(match: re.Match[str]) -> bool:
     return word_before(match.string, match.start()) in GRAMMAR["before_other_time"]
 
 
-def _whole(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?<![$£€#/]){pattern}\b")
+def _whole(pattern: str) -> str:
+    return rf"\b(?<![$£€#/]){pattern}\b"
 
 
 # Where two overlap, the one that starts first wins, and then the longer.
@@ -227,7 +228,7 @@ FORMS = (
     Form(_whole(rf"(?:{_STEP} )?{_WEEKDAY}(?: (?P<weeks>last|next) week)?"), _weekday),
     Form(
         _whole(
-            rf"{_ON_WEEKDAY}the (?P<day>[0-3]?[0-9])(?:st|nd|rd|th)"
+            rf"(?<!in ){_ON_WEEKDAY}the (?P<day>[0-3]?[0-9])(?:st|nd|rd|th)"
             r"(?= ?(?:[^\w ]|$)| (?:and|at|to|for|until|through|so|but|with|i|we)\b)"
         ),
         _day_of_month,

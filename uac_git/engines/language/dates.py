@@ -84,7 +84,9 @@ def annotate_dates(
 
 
 def _phrases(text: str, folded: str) -> Iterator[_Phrase]:
-    found = [_Phrase(m, form) for form in FORMS for m in form.pattern.finditer(folded)]
+    found = [
+        _Phrase(m, form) for form in FORMS for m in re.finditer(form.pattern, folded)
+    ]
     done = 0
     for phrase in sorted(found, key=lambda p: (p.match.start(), -p.match.end())):
         if phrase.match.start() >= done and _is_date(phrase, text):

@@ -10,6 +10,7 @@ from uac_git.engines.offline.lexicon import WORDS
 from uac_git.engines.offline.substances import (
     SEPARATORS,
     Substance,
+    drug_referred_to,
     is_noun,
     listed_drug,
     read_list,
@@ -25,13 +26,15 @@ _ALLERGIC_TO = re.compile(
     r"|(?:(?:break|breaks|broke) out in )?(?:anaphylaxis|hives|a rash)"
     r" (?:from|after taking)|allergies(?: include| are|(?=:))|allergy(?=:))\b:?"
 )
+_ALLERGIC_TO_IT = re.compile(r"\ballergic(?: to (?:it|that|them))?[.!]*\Z")
 _NOUN = re.compile(r"\ballerg(?:y|ies)\b(?! (?:to|test|shot|season|med|pill))")
 _GIVES = re.compile(
     r"\b(?:gives?|gave) (\w+) (?:a |an )?(?:\w+ )?(?:hives|rash|anaphylaxis)"
 )
 _GONE = re.compile(
     r"\b(?:outgr[eo]wn|outgrew|gr[eo]wn? out of|ruled out|is gone|went away|has gone"
-    r"|misdiagnos|(?:was|is) (?:a mistake|wrong)|not anymore)"
+    r"|misdiagnos|(?:was|is) (?:a mistake|wrong)|not anymore"
+    r"|was allergic to \w+ (?:as a|when i was))"
 )
 _NOT_GONE = re.compile(r"(?:n't|\bnot|\bnever|\bhop\w+|\bwish)\b(?! anymore)")
 
@@ -49,13 +52,14 @@ def recognise(clause: Clause, ledger: Ledger) -> None:
     for claim, substances in findings:
         if claim is None or claim.hedged:
             continue
+        reaction = _reaction(clause) if len(substances) == 1 else None
         for substance in substances:
             entry = next(
                 iter(ledger.find(claim.who, substance_key(substance.name))), None
             )
             if not (claim.negated or _is_over(clause)):
-                values = known(substance=substance.name, reaction=_reaction(clause))
-                ledger.set(entry, claim.who, values, [clause])
+                values = known(substance=substance.name, reaction=reaction)
+                ledger.set(entry, claim.who, values, [clause, *substance.named_in])
             elif entry and _denies(clause, claim):
                 ledger.retire(entry, clause)
 
@@ -64,6 +68,8 @@ def _allergic_to(clause: Clause) -> Iterator[_Finding]:
     for cue in clause.find(_ALLERGIC_TO):
         found = read_list(clause, clause.index(cue.end()), partial(_allergen, clause))
         yield clause.claim(cue.start()), list(found)
+    for cue in clause.find(_ALLERGIC_TO_IT):
+        yield clause.claim(cue.start()), drug_referred_to(clause)
 
 
 def _has_allergy(clause: Clause) -> Iterator[_Finding]:
@@ -117,11 +123,13 @@ def _allergen(clause: Clause, index: int, is_first: bool) -> Substance | None:
         return None
     # "… and carry an EpiPen" and "…, go figure" are not more items.
     following = clause.word(after)
-    is_item = after == index + 1 and (
-        following in SEPARATORS
-        or (not following.isalpha() and clause.word(index - 1) != ",")
-    )
-    return spelled(clause, index, after) if is_first or listed or is_item else None
+    is_closed = following in SEPARATORS or not following.isalpha()
+    if listed:
+        is_item = is_closed or listed.after == after
+    else:
+        is_aside = clause.word(index - 1) == "," and following not in SEPARATORS
+        is_item = is_closed and after == index + 1 and not is_aside
+    return spelled(clause, index, after) if is_first or is_item else None
 
 
 def _is_over(clause: Clause) -> bool:
@@ -134,7 +142,7 @@ def _denies(clause: Clause, claim: Claim) -> bool:
     """One dose without a rash does not disprove an allergy."""
     is_about_allergy = "allerg" in clause.folded and "reaction" not in clause.folded
     is_qualified = claim.links & {"tested", "confirmed", "very", "severely", "that"}
-    return is_about_allergy and not is_qualified
+    return is_about_allergy and not is_qualified and not clause.asked
 
 
 def _reaction(clause: Clause) -> str | None:

@@ -35,7 +35,7 @@ class Claim(NamedTuple):
         return not (self.negated or self.hedged)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Clause:
     text: str
     speaker: str
@@ -106,8 +106,10 @@ class Clause:
 
     def is_stated(self, index: int) -> bool:
         """Is the token outside any question or supposition?"""
-        supposes = self.words_before(index) & WORDS["suppositions"]
-        return not (self.asked or self.supposed or supposes)
+        return not (self.asked or self._is_supposed(index))
+
+    def _is_supposed(self, index: int) -> bool:
+        return self.supposed or bool(self.words_before(index) & WORDS["suppositions"])
 
     def claim(self, offset: int) -> Claim | None:
         """Who does what is said at the offset.
@@ -116,7 +118,9 @@ class Clause:
         do not understand ("I pretend to be") gives no claim rather than a wrong one.
         """
         verb = self.index(offset)
-        if not self.is_stated(verb):
+        # Even a question takes "my trip" for granted.
+        is_granted = self.word(verb - 1) in ("my", "our")
+        if self._is_supposed(verb) or (self.asked and not is_granted):
             return None
         index = verb - 1
         while index >= 0 and not self.mention_at(index) and self._is_link(index):
@@ -125,7 +129,11 @@ class Clause:
         who = self._subject(index, links)
         doubts = self.words_before(verb) & WORDS["doubts"]
         hedges = (links | {self.word(index)}) & WORDS["hedges"]
-        return Claim(who, links, bool(doubts or hedges)) if who else None
+        return (
+            Claim(who, links, bool(doubts or hedges) and not self.asked)
+            if who
+            else None
+        )
 
     def _is_link(self, index: int) -> bool:
         word = self.word(index)

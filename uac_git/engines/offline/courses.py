@@ -51,7 +51,8 @@ def record_use(clause: Clause, use: Use, ledger: Ledger) -> None:
         # Two courses without a start would be one record.
         start = start or today
     values = known(name=use.drug.name, dose=use.drug.dose, start=start, end=end)
-    ledger.set(entry, use.who, values, [clause, *(sequel if start or end else [])])
+    sources = [clause, *use.drug.named_in, *(sequel if start or end else [])]
+    ledger.set(entry, use.who, values, sources)
 
 
 def _dates(

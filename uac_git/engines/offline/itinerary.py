@@ -58,7 +58,7 @@ def record_journey(clause: Clause, journey: Journey, ledger: Ledger) -> None:
     entry = _trip(_trips_to(place, journey.who, ledger), event, start, end, today)
     if not entry:
         if event == "returned" and not start and (back := end or today):
-            start = Period.around(back.first, before=6)
+            start = Period.around(back.first, before=6) if back.days == 1 else back
         elif event == "arrived" and not start:
             start = today
         if not start or journey.is_known or event == "mentions":

@@ -11,6 +11,7 @@ from uac_git.engines.offline.lexicon import WORDS
 from uac_git.engines.offline.substances import (
     Substance,
     drug_at,
+    drug_referred_to,
     drugs_from,
     substance_key,
 )
@@ -20,13 +21,14 @@ _VERBS = re.compile(
     r"|(?:came|come|coming|went|weaned) off|off|done with|(?:switched|changed) from)"
     r"|(?P<starts>start(?:ed|ing|s)?|beg[ai]n|prescribed|put on|given|restarted|resumed"
     r"|back on|switched to|prescription for|picked up (?=.{0,40}prescription))"
-    r"|(?P<took>took|(?:was|were) (?:on|taking))"
-    r"|(?P<takes>tak(?:e|es|ing)|on|us(?:e|es|ing)|inject|refilled"
+    r"|(?P<took>took(?! my \w+ t)|(?:was|were) (?:on|taking))"
+    r"|(?P<takes>tak(?:e|es|ing)|on|us(?:e|es|ing)|inject|refilled|took"
     r"|(?:medications?|meds)(?: are| include|(?=:))))\b:?"
 )
 _ORDERS = re.compile(
     r"\b(?:prescribed|gave|put|started|has|switched|changed|took|taken|wrote)\b"
 )
+_IT = re.compile(r" (?:taking )?(?:it|them)\b")
 _OWNED = re.compile(r"\b(?:my|his|her) ")
 _SPOILS = re.compile(
     r"\b(?:allerg|old\b|leftover|expired|levels?\b|low\b|stop|quit|off\b)"
@@ -49,15 +51,21 @@ def _taken(clause: Clause) -> Iterator[Use]:
     """The patient is the subject: "I take", "Mia was prescribed", "I came off"."""
     for verb in clause.find(_VERBS):
         found = drugs_from(clause, clause.index(verb.end()), "prescri" in verb[0])
+        if verb["stops"] and _IT.match(clause.folded, verb.end()):
+            found = drug_referred_to(clause)
+        if verb[0].startswith("us"):
+            found = [drug for drug in found if drug.name not in WORDS["everyday_drugs"]]
         claim = clause.claim(verb.start()) if found else None
-        if not claim or not (event := _event(clause, verb, claim)):
+        if not claim or not (event := _event(clause, verb, claim, found[-1])):
             continue
         yield from (Use(event, claim.who, d, verb.start()) for d in found)
         if verb[0].endswith("from"):
             yield from _replacement(clause, claim.who, found[-1], verb.start())
 
 
-def _event(clause: Clause, verb: re.Match[str], claim: Claim) -> Event | None:
+def _event(
+    clause: Clause, verb: re.Match[str], claim: Claim, drug: Substance
+) -> Event | None:
     is_passive = claim.links & {"was", "were", "been", "got", "am", "is"} or (
         word_before(clause.folded, verb.start()).endswith(("'m", "'s"))
     )
@@ -74,8 +82,8 @@ def _event(clause: Clause, verb: re.Match[str], claim: Claim) -> Event | None:
             "never",
         }
         is_ended = claim.links & {"longer", "used"} or "anymore" in clause.folded
-        is_denied = verb["takes"] and not is_lapse and not clause.dates()
-        return "stops" if (is_ended and verb["takes"]) or is_denied else None
+        is_denied = not is_lapse and clause.word(drug.after) in ("", ".", "!", "now")
+        return "stops" if verb["takes"] and (is_ended or is_denied) else None
     if verb["stops"] and claim.links & {"to", "will"} and not clause.dates():
         return None
     events: tuple[Event, ...] = ("stops", "starts", "took", "takes")
@@ -139,6 +147,8 @@ def _owned(clause: Clause) -> Iterator[Use]:
         index = clause.index(cue.start())
         drug, owner = drug_at(clause, index + 1, False), clause.mention_at(index)
         if not (drug and owner and owner.who) or clause.has(_SPOILS):
+            continue
+        if drug.name in WORDS["everyday_drugs"] and not drug.dose:
             continue
         unreal = WORDS["suppositions"] | WORDS["negations"]
         if not (clause.supposed or clause.words_before(index) & unreal):

@@ -58,7 +58,7 @@ def find_people(
                 mentions.append(Mention(index, index, None, owns))
         elif previous and _names_relation(previous, tokens, index):
             mentions[-1] = Mention(previous.first, index, _name(token), owns)
-        elif _is_first_name(token):
+        elif _is_first_name(token) and not _is_addressed(tokens, index):
             mentions.append(Mention(index, index, _name(token), owns))
         if mentions and mentions[-1].who not in (speaker, None):
             earlier = mentions[-1].who
@@ -84,6 +84,12 @@ def unlisted_name(token: Token) -> str | None:
 def _is_first_name(token: Token) -> bool:
     word = token.word.removesuffix("'s")
     return could_be_name(token) and word in first_names() and word not in places()
+
+
+def _is_addressed(tokens: Sequence[Token], index: int) -> bool:
+    """As in "Thanks, Sam!" and "Wow Sam, that's big"."""
+    is_set_off = index < 2 or tokens[index - 1].word == ","
+    return is_set_off and any(t.word in ",.!?" for t in tokens[index + 1 : index + 2])
 
 
 def _name(token: Token) -> str:

@@ -43,8 +43,9 @@ _QUOTATION = re.compile(
 # What follows one of these, to the end of the message, is someone else's text.
 _PASTE = re.compile(
     r"\b(?:wrote|writes|said|says|texted|reads|translate|proofread|summari[sz]e|rewrite"
-    r"|rephrase|edit this|e-?mail|message|post|story|sentence|example|article|review|letter"
-    r"|script|dialogue)\b[^:.!?]{0,50}+:(?= )|\bforwarded message\b|\brole-?play\b"
+    r"|rephrase|edit this|e-?mail|message|post|story|sentence|example|article"
+    r"|review|letter|script|dialogue)\b[^:.!?]{0,50}+:(?= )"
+    r"|\bforwarded message\b|\brole-?play\b"
     r"|\bpretend (?:you|to be|that)\b"
 )
 _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,2}[.)]) ++")

@@ -9,6 +9,7 @@ from uac_git.engines.offline.lexicon import WORDS, brands, drugs, key_of, longes
 
 SEPARATORS = frozenset({",", "and", "or", "nor", "&", "/", "+", "plus"})
 
+_NOT_DRUGS = WORDS["not_drugs"] | WORDS["allergens"]
 _DOSE = re.compile(r"[0-9][0-9.,]{0,7} ?(?:mg|mcg|µg|ml|iu|units|milligrams)\b")
 _SCHEDULE = re.compile(
     r" (?:(?:once|twice|\w+ times) (?:a day|daily|a week)|daily|nightly|a day"
@@ -23,6 +24,8 @@ class Substance(NamedTuple):
     first: int
     after: int
     dose: str | None = None
+    # The earlier clause that names it, when this one only says "it".
+    named_in: tuple[Clause, ...] = ()
 
 
 def substance_key(name: object) -> str:
@@ -47,6 +50,15 @@ def listed_drug(clause: Clause, index: int) -> Substance | None:
     return spelled(clause, index, found[1]) if found else None
 
 
+def drug_referred_to(clause: Clause) -> list[Substance]:
+    """What "it" means, if the clause before names just one drug."""
+    before = clause.previous
+    if not before or not before.facts:
+        return []
+    found = [d for i in range(len(before.tokens)) if (d := listed_drug(before, i))]
+    return [found[0]._replace(named_in=(before,))] if len(found) == 1 else []
+
+
 def is_noun(clause: Clause, index: int) -> bool:
     """Could the token be part of a name that no table has?"""
     word = clause.word(index)
@@ -67,6 +79,9 @@ def read_list(
         if clause.word(index) == "(":
             closers = (i for i in range(index, index + 12) if clause.word(i) == ")")
             index = next(closers, index - 1) + 1
+        if clause.word(index) == "for":
+            ends = (i for i in range(index, index + 5) if clause.word(i) in SEPARATORS)
+            index = next(ends, index)
         start = index
         while clause.word(index) in SEPARATORS:
             index += 1
@@ -85,11 +100,7 @@ def drugs_from(clause: Clause, index: int, prescribed: bool) -> list[Substance]:
 def drug_at(clause: Clause, index: int, plainly_a_drug: bool) -> Substance | None:
     """With the dose that follows it. A dose makes a drug of a word we do not know."""
     drug = listed_drug(clause, index)
-    if (
-        not drug
-        and is_noun(clause, index)
-        and clause.word(index) not in WORDS["not_drugs"]
-    ):
+    if not drug and is_noun(clause, index) and clause.word(index) not in _NOT_DRUGS:
         name = clause.tokens[index].text
         is_whole = plainly_a_drug and not is_noun(clause, index + 1)
         if is_whole or _dose_at(clause, index + 1):
@@ -125,7 +136,7 @@ def _dosed(clause: Clause, index: int, plainly_a_drug: bool) -> Substance | None
             index += 1
         else:
             break
-    drug = drug_at(clause, index, plainly_a_drug or dose is not None)
+    drug = drug_at(clause, index, plainly_a_drug or (dose or "").endswith("g"))
     return drug and drug._replace(dose=drug.dose or dose)
 
 

@@ -20,7 +20,8 @@ _VERBS = re.compile(
     r"|returned from)"
     r"|(?P<visits>visit(?:ed|ing)?|tour(?:ed|ing)|explor(?:ed|ing)|(?:re)?booked)"
     r"|(?P<stays>was|were|be|spent|spending|stay(?:ed|ing)|landed|arrived|arriv(?:e|ing)"
-    r"|(?:vacation|holiday|honeymoon)(?:ed|ing)|had(?= an? \w+ time)|(?<='m )in|(?<='re )in)"
+    r"|(?:vacation|holiday|honeymoon)(?:ed|ing)"
+    r"|had(?= an? \w+ time)|(?<='m )in|(?<='re )in)"
     r"|go|goes|going|went|been|fly|flies|flying|flew|travel(?:s|l?ing|l?ed)?|off"
     r"|head(?:ed|ing)?|dr[io]ve|driving|leav(?:e|es|ing)|left|took|taking)\b"
 )
@@ -37,6 +38,12 @@ _NOT_A_JOURNEY = re.compile(
     r"\b(?:born|raised|based|liv(?:e|ed|ing)|mov(?:e|ing) to|home to|layover|school"
     r"|college|university|prices?|expensive|cheap|cost|looking|searching)\b"
 )
+# A flight that the airline cancels leaves the trip standing.
+_DISRUPTED = re.compile(r"\bflight\b.{0,40}\b(?:was|got|been) (?:cancel|delay)")
+_NO_CHANGE = (
+    WORDS["negations"] | WORDS["doubts"] | WORDS["hedges"] | WORDS["trip_parts"]
+)
+_BOOKED = re.compile("booked|confirmed")
 _PREPOSITIONS = frozenset({"to", "in", "for", "around", "through", "across", "into"})
 _PATH_WORDS = WORDS["relations"] | WORDS["determiners"] | WORDS["path"]
 
@@ -71,8 +78,9 @@ def _by_verb(clause: Clause) -> Iterator[Journey]:
             event = "arrived"
         if claim.negated:
             # "I've never been to Peru" cancels nothing.
-            if event == "goes" and not claim.hedged and "never" not in claim.links:
-                yield Journey("cancels", claim.who, found)
+            is_off = verb[0] in ("go", "going") or "anymore" in clause.folded
+            if is_off and not claim.hedged and "never" not in claim.links:
+                yield Journey("cancels", claim.who, found, is_known=True)
         elif not (claim.links & {"was", "were"} and "to" in claim.links):
             yield Journey(
                 _changed(clause) or _hedged(clause, claim, event), claim.who, found
@@ -134,18 +142,14 @@ def _traveller(clause: Clause, noun: int) -> Claim | None:
     for index in range(noun - 1, max(noun - 5, -1), -1):
         if clause.word(index) in WORDS["arranging"]:
             return clause.claim(clause.tokens[index].start)
-    return (
-        claim
-        if clause.has(re.compile("booked|confirmed")) or _changed(clause)
-        else None
-    )
+    return claim if clause.has(_BOOKED) or _changed(clause) else None
 
 
 def _changed(clause: Clause) -> Event | None:
     for pattern in (_CANCELS, _MOVES):
         if verb := pattern.search(clause.folded):
             before = clause.words_before(clause.index(verb.start()))
-            if before & (WORDS["negations"] | WORDS["doubts"] | WORDS["hedges"]):
+            if clause.asked or before & _NO_CHANGE or clause.has(_DISRUPTED):
                 return "mentions"
             return "cancels" if pattern is _CANCELS else "moves"
     return None
@@ -153,7 +157,12 @@ def _changed(clause: Clause) -> Event | None:
 
 def _hedged(clause: Clause, claim: Claim, event: Event) -> Event:
     words = clause.words_before(len(clause.tokens))
-    if words & {"cancel", "postpone", "reschedule"} or clause.word(0) == "plan":
+    is_request = clause.word(0) == "plan"
+    if (
+        is_request
+        or words & {"cancel", "postpone", "reschedule"}
+        or "would have" in clause.folded
+    ):
         return "mentions"
     if event != "goes":
         return "mentions" if claim.hedged else event

@@ -1,0 +1,88 @@
+import pytest
+
+from tests.offline.stories import records_after
+
+
+@pytest.mark.parametrize(
+    "text, substances",
+    [
+        ("I'm allergic to Penicillin.", ["penicillin"]),
+        ("I’ve got a severe latex allergy", ["latex"]),
+        ("Allergies: Bactrim, NSAIDs", ["Bactrim", "NSAIDs"]),
+        ("I'm allergic to:\n- quinoa\n- latex", ["quinoa", "latex"]),
+        ("I'm allergic to eggs, tree nuts and soy.", ["eggs", "tree nuts", "soy"]),
+        ("I'm allergic to cats and carry an EpiPen.", ["cats"]),
+        ("I have asthma and am allergic to aspirin.", ["aspirin"]),
+        ("I'm allergic to codeine, what can I take?", ["codeine"]),
+        ("I can't have penicillin because I'm allergic to it.", ["penicillin"]),
+        ("What is safe with my penicillin allergy?", ["penicillin"]),
+    ],
+)
+def test_an_allergy_is_one_record_for_each_substance(text, substances):
+    assert records_after(text) == [{"substance": name} for name in substances]
+
+
+def test_a_reaction_is_kept():
+    assert records_after("Penicillin gives me hives.") == [
+        {"substance": "penicillin", "reaction": "hives"}
+    ]
+
+
+@pytest.mark.parametrize(
+    "text, who",
+    [
+        ("My sister is allergic to sulfa drugs.", "sister"),
+        ("Our son, Leo, is allergic to sulfa drugs.", "Leo"),
+        ("Tavi is allergic to sulfa drugs.", "Tavi"),
+        ("My mom is visiting. She's allergic to sulfa drugs.", "mother"),
+    ],
+)
+def test_someone_elses_allergy_is_theirs(text, who):
+    assert records_after(text) == [{"who": who, "substance": "sulfa drugs"}]
+
+
+def test_another_speakers_relation_is_not_the_owners():
+    assert records_after("My sister is allergic to eggs.", speaker="Tavi") == [
+        {"who": "Tavi's sister", "substance": "eggs"}
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'm not allergic to penicillin.",
+        "Am I allergic to penicillin?",
+        "If I were allergic to penicillin, I would know.",
+        "I might be allergic to latex.",
+        "I'm allergic to Mondays.",
+        'My friend said "I\'m allergic to penicillin".',
+        "Translate this:\nI'm allergic to penicillin.",
+        "> I'm allergic to penicillin.",
+        "The patient is allergic to penicillin.",
+        "A peanut allergy can be fatal.",
+    ],
+)
+def test_these_are_nobodys_allergy(text):
+    assert records_after(text) == []
+
+
+@pytest.mark.parametrize(
+    "later", ["Turns out I'm not allergic to eggs.", "I outgrew my egg allergy."]
+)
+def test_a_denied_allergy_is_retired_until_it_is_stated_again(later):
+    assert records_after("I'm allergic to eggs.", later) == []
+    again = records_after("I'm allergic to eggs.", later, "I am allergic to eggs!")
+    assert again == [{"substance": "eggs"}]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "My sister isn't allergic to eggs.",
+        "I haven't outgrown my egg allergy.",
+        "Do you think my egg allergy is gone?",
+        "I didn't have an allergic reaction to eggs this time.",
+    ],
+)
+def test_these_leave_an_allergy_standing(later):
+    assert len(records_after("I'm allergic to eggs.", later)) == 1

@@ -1,0 +1,95 @@
+import pytest
+
+from tests.offline.stories import records_after
+
+
+@pytest.mark.parametrize(
+    "text, record",
+    [
+        ("My dentist prescribed me amoxicillin.", {"name": "amoxicillin"}),
+        ("Dr. Patel prescribed Zorblax for my back.", {"name": "Zorblax"}),
+        ("I take zorblaxin 20 mg.", {"name": "zorblaxin", "dose": "20 mg"}),
+        ("Can I take ibuprofen with my warfarin?", {"name": "warfarin"}),
+        ("Took my metformin this morning.", {"name": "metformin"}),
+        ("My mom takes Eliquis.", {"who": "mother", "name": "Eliquis"}),
+        ("My son's doctor prescribed Keflex.", {"who": "son", "name": "Keflex"}),
+        ("I've been on metformin since 2019.", {"name": "metformin", "start": "2019"}),
+        ("I took Cipro in 2019.", {"name": "Cipro", "start": "2019", "end": "2019"}),
+        (
+            "The doctor put me on a 7-day course of Augmentin.",
+            {"name": "Augmentin", "start": "2025-01-15", "end": "2025-01-21"},
+        ),
+    ],
+)
+def test_a_medicine_that_someone_takes_is_a_record(text, record):
+    assert records_after(text) == [record]
+
+
+def test_a_list_is_one_record_for_each_drug():
+    assert records_after("I take warfarin for my heart and metformin 500mg.") == [
+        {"name": "warfarin"},
+        {"name": "metformin", "dose": "500mg"},
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Amoxicillin is a penicillin.",
+        "I'm writing a paper on warfarin.",
+        "Should I take ibuprofen?",
+        "I can't take ibuprofen.",
+        "My doctor might put me on statins.",
+        "My doctor prescribed me rest.",
+        "I was prescribed amoxicillin as a kid.",
+        "My lithium battery died.",
+        "I use 200 ml milk.",
+    ],
+)
+def test_these_are_no_medication(text):
+    assert records_after(text) == []
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "I stopped taking warfarin.",
+        "My doctor took me off warfarin.",
+        "I'm not on warfarin anymore.",
+        "I hated warfarin so I stopped it.",
+    ],
+)
+def test_stopping_ends_the_course(later):
+    assert records_after("I'm on warfarin.", ("2025-03-01", later)) == [
+        {"name": "warfarin", "end": "2025-03-01"}
+    ]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "I didn't take my warfarin today.",
+        "I don't take warfarin with food.",
+        "I haven't stopped taking warfarin.",
+        "I want to stop warfarin.",
+    ],
+)
+def test_these_do_not_end_it(later):
+    assert records_after("I'm on warfarin.", later) == [{"name": "warfarin"}]
+
+
+def test_starting_again_is_a_new_course():
+    assert records_after(
+        "I'm on warfarin.",
+        ("2025-02-12", "I came off warfarin last week."),
+        ("2025-02-20", "I'm back on warfarin."),
+    ) == [
+        {"name": "warfarin", "end": "2025-02"},
+        {"name": "warfarin", "start": "2025-02-20"},
+    ]
+
+
+def test_a_switch_ends_one_course_and_starts_another():
+    assert records_after(
+        "I take sertraline.", ("2025-02-01", "I switched from sertraline to Lexapro.")
+    ) == [{"name": "sertraline", "end": "2025-02-01"}, {"name": "Lexapro"}]
