@@ -1,1 +1,34 @@
-"""Long-term memory for AI agents, as a git repository of typed Python."""
+"""Long-term memory for AI agents, as a git repository of typed Python.
+
+The names here are the public API. Every submodule is private.
+"""
+
+from uac_git.memory import Memory
+from uac_git.model.errors import (
+    EngineError,
+    Finding,
+    GateError,
+    InputError,
+    QueryError,
+    RepositoryError,
+    UacError,
+)
+from uac_git.model.results import Alert, CheckResult, QueryResult, Status, WriteResult
+from uac_git.operations.agent import Pending
+
+__all__ = [
+    "Alert",
+    "CheckResult",
+    "EngineError",
+    "Finding",
+    "GateError",
+    "InputError",
+    "Memory",
+    "Pending",
+    "QueryError",
+    "QueryResult",
+    "RepositoryError",
+    "Status",
+    "UacError",
+    "WriteResult",
+]

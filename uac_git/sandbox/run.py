@@ -104,21 +104,25 @@ class Sandbox:
             "cache": str(self.cache / "bytecode"),
             "jobs": jobs,
         }
-        spec = find_spec("RestrictedPython")
-        assert spec and spec.origin
-        paths = (TEMPLATES, Path(__file__).parent, Path(spec.origin).parent.parent)
-        child = subprocess.run(
-            [sys.executable, "-I", "-S", "-B", "-c", _START, *map(str, paths)],
-            input=pickle.dumps(request),
-            capture_output=True,
-            env={},
-            cwd="/",
-        )
-        rows = child.stdout.split(b"\n")
-        if child.returncode or len(rows) != len(jobs):
-            reason = one_line(child.stderr.decode(errors="replace")[-300:])
-            raise GateError(f"the sandbox could not run: {reason}")
-        return [_result(row) for row in rows]
+        return [_result(row) for row in _child(pickle.dumps(request), len(jobs))]
+
+
+def _child(request: bytes, jobs: int) -> list[bytes]:
+    spec = find_spec("RestrictedPython")
+    assert spec and spec.origin
+    paths = (TEMPLATES, Path(__file__).parent, Path(spec.origin).parent.parent)
+    child = subprocess.run(
+        [sys.executable, "-I", "-S", "-B", "-c", _START, *map(str, paths)],
+        input=request,
+        capture_output=True,
+        env={},
+        cwd="/",
+    )
+    rows = child.stdout.split(b"\n")
+    if child.returncode or len(rows) != jobs:
+        reason = one_line(child.stderr.decode(errors="replace")[-300:])
+        raise GateError(f"the sandbox could not run: {reason}")
+    return rows
 
 
 def _result(row: bytes) -> Any:

@@ -1,4 +1,4 @@
-"""Writing a file so that nobody sees half of it."""
+"""Files in a folder that we don't trust, and that others may be reading."""
 
 import os
 import secrets
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def replace_file(path: Path, data: bytes, scratch: Path, mode: int = 0o666) -> None:
-    """A symlink at `path` is replaced, never followed."""
+    """All at once. A symlink at `path` is replaced, never followed."""
     scratch.mkdir(parents=True, exist_ok=True)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = scratch / f"partial-{secrets.token_hex(8)}"
@@ -16,3 +16,7 @@ def replace_file(path: Path, data: bytes, scratch: Path, mode: int = 0o666) -> N
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def is_plain_file(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink()

@@ -55,7 +55,16 @@ def mark_whole(repo: Repository, commit: str) -> None:
 
 def _removed(repo: Repository, span: list[str]) -> list[LostLine]:
     commits = repo.git.run("rev-list", "--reverse", "--topo-order", *span)
-    options = "--stdin -r -m -p -U0 --text --no-renames --diff-filter=DMT".split()
+    options = [
+        "--stdin",
+        "-r",
+        "-m",
+        "-p",
+        "-U0",
+        "--text",
+        "--no-renames",
+        "--diff-filter=DMT",
+    ]
     paths = (logs.FACTS, logs.EDITS, logs.ARCHIVE)
     patch = repo.git.run("diff-tree", *options, "--", *paths, stdin=commits)
     removed: dict[str, LostLine] = {}

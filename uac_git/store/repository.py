@@ -19,7 +19,8 @@ class Repository:
         root = enclosing(folder) if folder.is_dir() else None
         if root is None:
             raise RepositoryError(
-                f"{folder} is not a uac-git repository; make one with `uac-git init NAME`"
+                f"{folder} is not a uac-git repository; make one with `uac-git init"
+                " NAME`"
             )
         return cls(root, Path(Git(root).text("rev-parse", "--absolute-git-dir")))
 

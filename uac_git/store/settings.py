@@ -1,6 +1,8 @@
 """Reading and writing uac.toml."""
 
 import tomllib
+from contextlib import suppress
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -8,6 +10,7 @@ import tomli_w
 
 from uac_git.model.errors import RepositoryError
 from uac_git.model.settings import FORMAT, Settings
+from uac_git.store.files import is_plain_file
 from uac_git.store.tree import SETTINGS, Files
 
 UPGRADE = "upgrade uac-git"
@@ -21,7 +24,7 @@ def read_settings(files: Files) -> Settings:
         )
     try:
         table = tomllib.loads(files[SETTINGS].decode("utf-8-sig"))
-        refuse_newer_format(table)
+        _refuse_newer_format(table)
         settings = msgspec.convert(table, Settings)
     except (ValueError, msgspec.ValidationError) as error:
         raise RepositoryError(
@@ -29,12 +32,21 @@ def read_settings(files: Files) -> Settings:
         ) from None
     if not is_zone(settings.timezone):
         raise RepositoryError(
-            f"{SETTINGS} names an unknown timezone; use one like Europe/Paris and commit it"
+            f"{SETTINGS} names an unknown timezone; use one like Europe/Paris and"
+            " commit it"
         )
     return settings
 
 
-def refuse_newer_format(table: dict[str, object]) -> None:
+def refuse_newer_checkout(root: Path) -> None:
+    """Settings come from HEAD, but a newer tool may be halfway through a migration."""
+    file = root / SETTINGS
+    with suppress(OSError, ValueError):
+        if is_plain_file(file):
+            _refuse_newer_format(tomllib.loads(file.read_text("utf-8-sig")))
+
+
+def _refuse_newer_format(table: dict[str, object]) -> None:
     if isinstance(version := table.get("format"), int) and version > FORMAT:
         raise RepositoryError(
             f"this memory has format {version}, newer than the format {FORMAT} "

@@ -70,11 +70,13 @@ class Transaction:
         for name, work in _UNFINISHED.items():
             if (self.repo.git_dir / name).exists():
                 raise RepositoryError(
-                    f"a {work} is under way in {root}; finish it or run `git {work} --abort`"
+                    f"a {work} is under way in {root}; finish it or run `git {work}"
+                    " --abort`"
                 )
         if not self.git.ask("symbolic-ref", "--quiet", "HEAD"):
             raise RepositoryError(
-                f"{root} is not on a branch, so a commit would be lost; run `git switch main`"
+                f"{root} is not on a branch, so a commit would be lost; run `git switch"
+                " main`"
             )
         _refuse_busy_index(self.repo.git_dir / "index.lock")
 

@@ -70,7 +70,8 @@ def read_blobs(git: Git, blobs: Iterable[str]) -> list[bytes]:
         start = output.index(b"\n", at) + 1
         if not output[at : start - 1].isdigit():
             raise RepositoryError(
-                f"git has lost objects in {git.root}; run `git fsck`, and restore a backup"
+                f"git has lost objects in {git.root}; run `git fsck`, and restore a"
+                " backup"
             )
         end = start + int(output[at:start])
         contents.append(output[start:end])

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from uac_git.model.errors import RepositoryError
-from uac_git.store.files import replace_file
+from uac_git.store.files import is_plain_file, replace_file
 from uac_git.store.git import Git
 from uac_git.store.repository import Repository
 from uac_git.store.tree import Changes, is_ours, read_blobs
@@ -55,12 +54,8 @@ def rules_on_disk(repo: Repository) -> dict[str, bytes]:
     return {
         f"constraints/{file.name}": file.read_bytes()
         for file in folder.glob("*.py")
-        if is_ours(f"constraints/{file.name}") and _is_plain_file(file)
+        if is_ours(f"constraints/{file.name}") and is_plain_file(file)
     }
-
-
-def _is_plain_file(file: Path) -> bool:
-    return file.is_file() and not file.is_symlink()
 
 
 def _is_edited(repo: Repository, path: str, *expected: bytes | None) -> bool:
@@ -69,7 +64,7 @@ def _is_edited(repo: Repository, path: str, *expected: bytes | None) -> bool:
         return True
     if not os.path.lexists(file):
         return False
-    return not _is_plain_file(file) or file.read_bytes() not in expected
+    return not is_plain_file(file) or file.read_bytes() not in expected
 
 
 def _blobs(git: Git, commit: str, paths: Iterable[str]) -> dict[str, str]:

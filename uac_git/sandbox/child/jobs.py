@@ -2,11 +2,12 @@
 
 import dataclasses
 import math
-import uac
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
+
+import uac
 
 from .loader import Loader
 from .policy import QUERY, RESULT, compile_source

@@ -8,7 +8,9 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from RestrictedPython import Guards, RestrictingNodeTransformer, compile_restricted_exec
+from RestrictedPython import Guards
+from RestrictedPython.compile import compile_restricted_exec
+from RestrictedPython.transformer import RestrictingNodeTransformer
 
 QUERY = "<query>"
 RESULT = "query_result"
@@ -32,9 +34,9 @@ EXPORTS = {
     "_strptime": "",
 }
 _BUILTINS = """
-    abs all any bool callable chr dict divmod enumerate filter float format frozenset int
-    isinstance iter len list map max min next ord pow property range repr reversed round
-    set slice sorted staticmethod str sum tuple zip __build_class__
+    abs all any bool callable chr dict divmod enumerate filter float format frozenset
+    int isinstance iter len list map max min next ord pow property range repr reversed
+    round set slice sorted staticmethod str sum tuple zip __build_class__
     ArithmeticError AssertionError AttributeError Exception IndexError KeyError
     LookupError NotImplementedError RuntimeError StopIteration TypeError ValueError
     ZeroDivisionError
@@ -53,7 +55,7 @@ _IN_PLACE: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-class Policy(RestrictingNodeTransformer):  # type: ignore[misc]
+class Policy(RestrictingNodeTransformer):
     """The stock policy, plus annotations and `totals[key] += 1`."""
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
@@ -78,13 +80,12 @@ def compile_source(source: str | bytes, path: str) -> CodeType:
         keep = ast.Assign([ast.Name(RESULT, ast.Store())], last.value)
         tree.body[-1] = ast.fix_missing_locations(ast.copy_location(keep, last))
     result = compile_restricted_exec(tree, path, policy=Policy)
-    if result.errors:
+    if result.code is None:
         place, _, reason = result.errors[0].partition(": ")
         line = place.removeprefix("Line ")
         location = (path, int(line) if line.isdigit() else None, None, None)
         raise SyntaxError(f"not allowed in the sandbox: {reason}", location)
-    code: CodeType = result.code
-    return code
+    return result.code
 
 
 def exported() -> dict[str, dict[str, Any]]:

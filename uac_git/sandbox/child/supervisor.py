@@ -14,16 +14,17 @@ import select
 import signal
 import sys
 import traceback
-import uac
 import unicodedata  # noqa: F401  (the parser imports it on first use)
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, cast
 
-import RestrictedPython
+from RestrictedPython import transformer
+
+import uac
 
 from . import jobs, policy
 from .loader import Loader
@@ -75,8 +76,7 @@ def _compiled(path: str, source: bytes, folder: str) -> CodeType | Failure:
     with suppress(OSError, ValueError, EOFError, TypeError):
         stored = file.read_bytes()
         if stored[:64] == key + hashlib.sha256(stored[64:]).digest():
-            code: CodeType = marshal.loads(stored[64:])
-            return code
+            return cast(CodeType, marshal.loads(stored[64:]))
     try:
         data = _in_worker(
             lambda: marshal.dumps(policy.compile_source(source, path)),
@@ -89,13 +89,12 @@ def _compiled(path: str, source: bytes, folder: str) -> CodeType | Failure:
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(key + hashlib.sha256(data).digest() + data)
-    code = marshal.loads(data)
-    return code
+    return cast(CodeType, marshal.loads(data))
 
 
 @cache
 def _toolchain() -> bytes:
-    files = (policy.__file__, RestrictedPython.transformer.__file__)
+    files = (policy.__file__, transformer.__file__)
     return sys.version.encode() + b"".join(Path(file).read_bytes() for file in files)
 
 

@@ -1,0 +1,3 @@
+from uac_git.cli import main
+
+main(prog_name="uac-git")

@@ -1,0 +1,6 @@
+"""The `uac-git` command."""
+
+from uac_git.cli import hook, reading, starting, writing
+from uac_git.cli.root import main
+
+__all__ = ["hook", "main", "reading", "starting", "writing"]

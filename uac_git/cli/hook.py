@@ -1,0 +1,25 @@
+"""What the stubs in hooks/ call."""
+
+import click
+
+from uac_git.cli.output import warn
+from uac_git.cli.root import main, memory_folder
+from uac_git.model.errors import GateError
+from uac_git.operations.check import refresh_views
+from uac_git.operations.verify import verify_staged
+from uac_git.operations.workspace import Workspace
+from uac_git.reports.wording import verdict
+from uac_git.store.repository import Repository
+
+
+@main.command(hidden=True)
+@click.argument("name", type=click.Choice(["pre-commit", "post-commit"]))
+def hook(name: str) -> None:
+    workspace = Workspace(Repository.open(memory_folder()))
+    if name == "pre-commit":
+        if findings := verify_staged(workspace):
+            raise GateError("the gate refused this commit", findings)
+        return
+    result, _ = refresh_views(workspace)
+    if result.alerts or not result.complete:
+        warn(f"uac-git: {verdict(result)} See ALERTS.md.")

@@ -1,0 +1,115 @@
+"""Commands that only look."""
+
+import sys
+
+import click
+
+from uac_git.cli.options import json_option
+from uac_git.cli.output import emit, to_json, warn
+from uac_git.cli.root import ALERTS, FAILED, main, open_memory
+from uac_git.model.text import count, one_line
+from uac_git.reports.manifest import manifest_values
+from uac_git.reports.text import render_check
+
+
+@main.command()
+@click.option("--today", metavar="D", help="Check as of this day.")
+@json_option
+def check(today: str | None) -> None:
+    """Run the rules and print the alerts.
+
+    Exits with 1 on a warning or worse, and with 3 if a rule failed or input is pending.
+    """
+    result = open_memory().check(today=today)
+    emit(result, render_check(result))
+    if not result.complete:
+        sys.exit(FAILED)
+    if any(alert.severity != "info" for alert in result.alerts):
+        sys.exit(ALERTS)
+
+
+@main.command()
+@click.argument("code")
+@json_option
+def query(code: str) -> None:
+    """Run Python over the collections and `facts`, and print the last expression.
+
+    \b
+    uac-git query 'len([t for t in trips if t.start.year == 2025])'
+    """
+    result = open_memory().query(code)
+    value = result.value
+    if isinstance(value, list | tuple | dict):
+        line = to_json(value)
+        shown = line if len(line) <= 100 else to_json(value, indent=2)
+    else:
+        shown = "" if value is None and result.printed else str(value)
+    emit(result, result.printed + shown)
+    if result.pending:
+        warn(f"Not counted: {result.pending:,} pending. Run `uac-git structure`.")
+
+
+@main.command()
+@json_option
+def status() -> None:
+    """Count the messages, facts and records."""
+    result = open_memory().status()
+    counts = {name: n for name, n in vars(result).items() if isinstance(n, int)}
+    rows = []
+    for name, number in counts.items():
+        rows.append(f"{number:>7,} {name}")
+        if name == "records":
+            rows += [f"{n:>11,} {kind}" for kind, n in result.collections.items()]
+    emit(result, "\n".join(rows))
+
+
+@main.command()
+@json_option
+def verify() -> None:
+    """Run the gate on everything, and look for lines lost from history."""
+    findings = open_memory().verify()
+    rows = [one_line(str(finding)) for finding in findings]
+    sound = "Sound: logs, history, citations, rendering, black, mypy and the sandbox."
+    rows.append(f"{count(len(findings), 'finding')}." if findings else sound)
+    emit({"ok": not findings, "findings": findings}, "\n".join(rows))
+    if findings:
+        sys.exit(FAILED)
+
+
+@main.command()
+@json_option
+def manifest() -> None:
+    """Print the collections and today's alerts, for an agent's prompt."""
+    text = open_memory().manifest()
+    emit(manifest_values(text), text)
+
+
+@main.command()
+@click.argument("domain")
+@json_option
+def show(domain: str) -> None:
+    """Print a domain's Python."""
+    source = open_memory().show(domain)
+    emit({"source": source}, source)
+
+
+@main.command()
+@click.option(
+    "--limit", type=int, default=100, show_default=True, help="The most items."
+)
+@json_option
+def pending(limit: int) -> None:
+    """Print what waits to be typed, for an agent to answer with `apply`."""
+    result = open_memory().pending(limit=limit)
+    if not result.messages and not result.facts:
+        emit(result, "Nothing is pending.")
+        return
+    blocks = [result.instructions.rstrip()]
+    for title in ("messages", "facts", "types", "records"):
+        blocks.append("\n".join([f"# {title}", *map(to_json, getattr(result, title))]))
+    blocks.append(f"# reply_schema\n{to_json(result.reply_schema)}")
+    if result.remaining:
+        blocks.append(
+            f"{result.remaining:,} more wait; run `uac-git pending` again after this."
+        )
+    emit(result, "\n\n".join(blocks))

@@ -1,0 +1,87 @@
+"""The command group: finding the memory, and turning errors into exit statuses."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from uac_git.cli.output import ProgressBars, emit_json, warn
+from uac_git.memory import Memory
+from uac_git.model.errors import EngineError, GateError, RepositoryError, UacError
+from uac_git.model.text import one_line
+from uac_git.store.repository import enclosing, memories_in
+
+ALERTS, BAD_INPUT, FAILED = 1, 2, 3
+_MOST_FINDINGS = 50
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UacError as error:
+            findings = error.findings if isinstance(error, GateError) else []
+            if ctx.meta.get("json"):
+                emit_json({"error": str(error), "findings": findings})
+            warn(f"uac-git: {one_line(str(error))}")
+            for finding in findings[:_MOST_FINDINGS]:
+                warn(f"  {one_line(str(finding))}")
+            if len(findings) > _MOST_FINDINGS:
+                warn(f"  and {len(findings) - _MOST_FINDINGS:,} more")
+            sys.exit(
+                FAILED if isinstance(error, GateError | EngineError) else BAD_INPUT
+            )
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            warn(f"uac-git: {one_line(str(error))}")
+            sys.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            warn(
+                "uac-git: interrupted; `uac-git structure` carries on with what is"
+                " pending"
+            )
+            sys.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-C", "folder", metavar="DIR", type=Path, help="The memory to use.")
+@click.version_option(package_name="uac-git")
+@click.pass_context
+def main(ctx: click.Context, folder: Path | None) -> None:
+    """Long-term memory for AI agents, as a git repository of typed Python.
+
+    The memory is the one in -C, else in UAC_GIT_REPO, else around the current folder,
+    else the only one directly below it.
+
+    Exit status: 0 fine, 1 alerts, 2 bad input, 3 a rule, the gate or the engine failed.
+    """
+    ctx.obj = folder
+
+
+def open_memory() -> Memory:
+    ctx = click.get_current_context()
+    bars = ctx.with_resource(ProgressBars())
+    return Memory(memory_folder(), progress=bars.update)
+
+
+def memory_folder() -> Path:
+    given = click.get_current_context().obj or os.environ.get("UAC_GIT_REPO")
+    if folder := given or enclosing(Path.cwd()):
+        return Path(folder)
+    match memories_in(Path.cwd()):
+        case [only]:
+            warn(f"Using the memory in ./{one_line(only.name)}")
+            return only
+        case []:
+            raise RepositoryError(
+                "this is not a uac-git repository; pass -C DIR, or run `uac-git init"
+                " NAME`"
+            )
+        case several:
+            names = one_line(", ".join(path.name for path in several), 200)
+            raise RepositoryError(
+                f"there are several memories here ({names}); pass -C DIR"
+            )

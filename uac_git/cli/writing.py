@@ -1,0 +1,86 @@
+"""Commands that store something."""
+
+import sys
+from typing import BinaryIO
+
+import click
+
+from uac_git.cli.options import date_order_option, engine_option, json_option
+from uac_git.cli.output import emit
+from uac_git.cli.root import main, open_memory
+from uac_git.model.errors import InputError
+from uac_git.model.results import WriteResult
+from uac_git.model.settings import DateOrder
+from uac_git.model.text import count
+from uac_git.reports.text import render_write
+from uac_git.sources.reading import read_json
+
+
+def report(result: WriteResult) -> None:
+    emit(result, render_write(result))
+
+
+@main.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@click.option("--me", metavar="NAME", help="Which speaker is the owner.")
+@click.option("--date", metavar="D", help="The date of messages that have none.")
+@date_order_option
+@engine_option
+@click.option("--no-structure", is_flag=True, help="Leave the facts pending.")
+@click.option("--dry-run", is_flag=True, help="Say what would be stored, and stop.")
+@json_option
+def ingest(
+    paths: tuple[str, ...],
+    me: str | None,
+    date: str | None,
+    date_order: DateOrder | None,
+    engine: str | None,
+    no_structure: bool,
+    dry_run: bool,
+) -> None:
+    """Store conversations from files or standard input, and type their facts."""
+    if not paths and sys.stdin.isatty():
+        raise InputError("name a file to ingest, or pipe a conversation in")
+    sources = [sys.stdin.buffer if path == "-" else path for path in paths or ["-"]]
+    result = open_memory().ingest(
+        *sources,
+        me=me,
+        date=date,
+        date_order=date_order,
+        engine=engine,
+        structure=not no_structure,
+        dry_run=dry_run,
+    )
+    if dry_run:
+        plan = (
+            f"Would store {count(result.messages, 'message')}. Engine: {result.engine}."
+        )
+        emit(result, "\n".join([*result.notes, plan]))
+    else:
+        report(result)
+
+
+@main.command()
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@click.option("--date", metavar="D", help="When it was said; by default now.")
+@engine_option
+@json_option
+def remember(words: tuple[str, ...], date: str | None, engine: str | None) -> None:
+    """Store one statement by the owner."""
+    report(open_memory().remember(" ".join(words), date=date, engine=engine))
+
+
+@main.command()
+@engine_option
+@json_option
+def structure(engine: str | None) -> None:
+    """Turn pending facts into typed code."""
+    report(open_memory().structure(engine=engine))
+
+
+@main.command()
+@click.argument("file", type=click.File("rb"))
+@json_option
+def apply(file: BinaryIO) -> None:
+    """Store an agent's reply to `pending`. With -, read standard input."""
+    report(open_memory().apply(read_json(file, file.name)))

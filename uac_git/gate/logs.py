@@ -1,0 +1,79 @@
+"""The logs only grow, every line is well formed, and every citation resolves."""
+
+from collections.abc import Iterator, Sequence
+
+from uac_git.codegen.schema import objections
+from uac_git.codegen.snapshot import Snapshot
+from uac_git.model.errors import Finding
+from uac_git.model.lines import Cited, Declare, Extend, Fact, Line, Message
+from uac_git.store import logs
+
+_NEVER_EDIT = "logs are append-only; undo the change, and use uac-git to correct a fact"
+
+
+def log_findings(after: Snapshot, parents: Sequence[Snapshot]) -> Iterator[Finding]:
+    for parent in parents:
+        yield from _removals(after, parent)
+    for path in filter(logs.is_log, after.files):
+        for number, raw in _added(path, after, parents):
+            try:
+                reason = _fault(logs.decode(path, raw), raw, after)
+            except ValueError as error:
+                reason = f"not a log line: {error}"
+            if reason:
+                yield Finding("logs", path, number, reason)
+
+
+def _grows(old: bytes, new: bytes) -> bool:
+    return new.startswith(old) and (not old or old.endswith(b"\n"))
+
+
+def _removals(after: Snapshot, parent: Snapshot) -> Iterator[Finding]:
+    for path in filter(logs.is_log, parent.files):
+        old, new = parent.files[path], after.files.get(path, b"")
+        if _grows(old, new):
+            continue
+        kept = set(new.split(b"\n"))
+        unreadable = {f.line for f in parent.logs.unreadable if f.file == path}
+        for number, raw in logs.numbered(old):
+            if raw in kept or number in unreadable:
+                continue
+            if logs.decode(path, raw).id not in after.state.erased:
+                yield Finding(
+                    "logs", path, number, f"removed or changed: {_NEVER_EDIT}"
+                )
+
+
+def _added(
+    path: str, after: Snapshot, parents: Sequence[Snapshot]
+) -> list[tuple[int, bytes]]:
+    new = after.files[path]
+    olds = [parent.files.get(path, b"") for parent in parents]
+    if len(olds) == 1 and _grows(olds[0], new):
+        skipped = olds[0].count(b"\n")
+        return [(n + skipped, raw) for n, raw in logs.numbered(new[len(olds[0]) :])]
+    known = {raw for old in olds for raw in old.split(b"\n")}
+    return [(n, raw) for n, raw in logs.numbered(new) if raw not in known]
+
+
+def _fault(line: Line, raw: bytes, after: Snapshot) -> str | None:
+    lines = after.logs.lines
+    if not logs.has_true_id(line, raw):
+        return f"{line.id} is not the id of this content; {_NEVER_EDIT}"
+    if line.id in after.state.erased:
+        return f"{line.id} was erased and may not come back"
+    if isinstance(line, Fact):
+        message = lines.get(line.message)
+        if not isinstance(message, Message):
+            return f"quotes {line.message}, which is not in the archive"
+        if message.role == "assistant":
+            return "quotes an assistant, and facts come only from people"
+        if not line.quote or message.text[slice(*line.span)] != line.quote:
+            return f"its quote is not in {line.message}"
+    if isinstance(line, Cited):
+        for fact in line.facts:
+            if not isinstance(lines.get(fact), Fact):
+                return f"cites {fact}, which is not in {logs.FACTS}"
+    if isinstance(line, Declare | Extend):
+        return next(iter(objections(line.type)), None)
+    return None

@@ -1,0 +1,1 @@
+"""Checking what engines, agents and applications propose, and making lines of it."""

@@ -1,0 +1,124 @@
+"""An application's own data to a message, a fact and a record, with no engine."""
+
+import json
+from collections.abc import Mapping
+from datetime import date, datetime, time
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from uac_git.codegen.snapshot import Snapshot
+from uac_git.intake.draft import Draft
+from uac_git.intake.identity import Identities
+from uac_git.intake.records import checked_values, person, set_record
+from uac_git.intake.statements import Quoter
+from uac_git.model import names
+from uac_git.model.ids import make_id
+from uac_git.model.lines import DATA, Line, Message
+from uac_git.model.reply import Statement
+from uac_git.model.schema import OWNER, Field, FieldType, RecordType
+from uac_git.model.values import is_date
+
+SOURCE = "put"
+
+
+def row_lines(
+    snapshot: Snapshot,
+    collection: str,
+    row: Mapping[str, object],
+    key: str | None,
+    said: str,
+) -> list[Line]:
+    """Nothing, if this is what was last put under the key. Raises ValueError."""
+    state = snapshot.state
+    draft = Draft(state, DATA)
+    given = {name: value for name, value in row.items() if name != "who"}
+    who = person(str(row.get("who") or OWNER), snapshot.settings.names)
+    kind = _type_for(draft, names.collection_name(collection), given)
+    # A column that has only ever been empty has no type yet.
+    typed = {field.name for field in kind.fields}
+    values = checked_values(
+        kind,
+        (
+            (n, v)
+            for n, v in given.items()
+            if v is not None or names.field_name(n) in typed
+        ),
+    )
+    content = values if who == OWNER else {"who": who, **values}
+    text = (
+        f"{kind.collection}: {json.dumps(content, ensure_ascii=False, sort_keys=True)}"
+    )
+
+    thread = make_id("c", SOURCE, kind.collection, text if key is None else [key])
+    earlier = [m for m in state.messages.values() if m.conversation == thread]
+    if earlier and max(earlier, key=lambda m: m.position).text == text:
+        return []
+    position = 1 + max((m.position for m in earlier), default=-1)
+    message = Message(
+        make_id("m", thread, position, text),
+        SOURCE,
+        thread,
+        position,
+        said,
+        "user",
+        text,
+    )
+    if message.id in snapshot.logs.lines or message.id in state.erased:
+        return []
+    fact = Quoter({message.id: message}, DATA).fact(
+        Statement(message.id, text, text, who)
+    )
+    draft.lines.append(message)
+    draft.add_fact(fact)
+    identities = Identities(state)
+    if key is None:
+        record_id = identities.for_new(kind, who, values, [fact])
+    else:
+        record_id = make_id("r", thread)
+    set_record(draft, identities, kind, record_id, who, values, [fact])
+    draft.mark_read([message.id, fact.id])
+    return draft.finish()
+
+
+def _type_for(draft: Draft, collection: str, row: Mapping[str, object]) -> RecordType:
+    """Declared or extended to hold the row."""
+    known = draft.type_of(collection)
+    types = {field.name: field.type for field in known.fields} if known else {}
+    fields = []
+    for name, value in row.items():
+        if value is None:
+            continue
+        field = Field(names.field_name(name), _field_type(value))
+        widens = (types.get(field.name), field.type) == ("int", "decimal")
+        if field.name not in types or (widens and known and not known.standard):
+            fields.append(field)
+    blank = RecordType(
+        names.domain_name(collection),
+        collection,
+        names.class_name(collection.removesuffix("s")),
+        (),
+    )
+    draft.declare(replace(known or blank, fields=tuple(fields)))
+    return draft.types[collection]
+
+
+def _field_type(value: object) -> FieldType:
+    match value:
+        case bool():
+            return "bool"
+        case int():
+            return "int"
+        case float() | Decimal():
+            return "decimal"
+        case datetime():
+            return "text"
+        case date():
+            return "date"
+        case time():
+            return "time"
+        case list() | tuple():
+            return "list"
+        case str() if len(value) == 10 and is_date(value):
+            return "date"
+    return "text"

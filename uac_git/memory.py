@@ -1,0 +1,144 @@
+"""The library's front door."""
+
+import datetime
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from uac_git.model.errors import Finding
+from uac_git.model.results import CheckResult, QueryResult, Status, WriteResult
+from uac_git.model.settings import DateOrder
+from uac_git.model.times import parse_day
+from uac_git.operations import (
+    agent,
+    check,
+    create,
+    ingest,
+    inspect,
+    put,
+    query,
+    structure,
+    verify,
+)
+from uac_git.operations.agent import Pending
+from uac_git.operations.ingest import Input
+from uac_git.operations.workspace import Progress, Workspace
+from uac_git.store.repository import Repository
+
+When = str | datetime.date | None
+
+
+class Memory:
+    """One person's memory. It is safe to share between threads and processes.
+
+    `progress` is called with a step's name, how much is done, and the total.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        engine: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._workspace = Workspace(Repository.open(Path(path).expanduser()), progress)
+        self._workspace.prepare()
+        self._engine = engine
+
+    @classmethod
+    def init(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        names: Sequence[str] = (),
+        timezone: str | None = None,
+        date_order: DateOrder | None = None,
+        engine: str | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Create a memory. The owner's name is the folder's unless `names` is given."""
+        names = [names] if isinstance(names, str) else names
+        create.create(Path(path).expanduser(), names, timezone, date_order)
+        memory = cls(path, engine=engine, progress=progress)
+        memory.check()
+        return memory
+
+    @property
+    def path(self) -> Path:
+        return self._workspace.repo.root
+
+    def __repr__(self) -> str:
+        return f"Memory({str(self.path)!r})"
+
+    def ingest(
+        self,
+        *sources: Input,
+        me: str | None = None,
+        date: When = None,
+        date_order: DateOrder | None = None,
+        engine: str | None = None,
+        structure: bool = True,
+        dry_run: bool = False,
+    ) -> WriteResult:
+        """Store paths, binary files or lists of messages. `date` dates the undated."""
+        return ingest.ingest(
+            self._workspace,
+            sources,
+            me=me,
+            date=date,
+            date_order=date_order,
+            engine=engine or self._engine,
+            structure=structure,
+            dry_run=dry_run,
+        )
+
+    def remember(
+        self, text: str, *, date: When = None, engine: str | None = None
+    ) -> WriteResult:
+        """Store one statement by the owner, dated now unless `date` is given."""
+        return ingest.remember(self._workspace, text, date, engine or self._engine)
+
+    def put(
+        self, collection: str, values: Mapping[str, object], *, key: str | None = None
+    ) -> WriteResult:
+        """Store a row of your own data. The same `key` updates the same record."""
+        return put.put(self._workspace, collection, values, key)
+
+    def structure(self, *, engine: str | None = None) -> WriteResult:
+        """Have the engine read and type whatever is pending."""
+        return structure.structure(self._workspace, engine or self._engine)
+
+    def pending(self, *, limit: int = 100) -> Pending:
+        """What an agent needs in order to write a reply for `apply`."""
+        return agent.pending(self._workspace, limit)
+
+    def apply(self, reply: Mapping[str, Any]) -> WriteResult:
+        """Store an agent's reply, or raise GateError with findings to mend it by."""
+        return agent.apply(self._workspace, reply)
+
+    def check(self, *, today: When = None) -> CheckResult:
+        """Run the rules. No alerts is an all-clear only if the result is `complete`."""
+        day = (
+            None if today is None else parse_day(today, self._workspace.head().settings)
+        )
+        return check.check(self._workspace, day)
+
+    def query(self, code: str) -> QueryResult:
+        """Run Python over the collections and `facts`. It ends with its value."""
+        return query.query(self._workspace, code)
+
+    def manifest(self) -> str:
+        """The collections and today's alerts, as the text of manifest.py."""
+        return check.refresh_views(self._workspace)[1]
+
+    def show(self, domain: str) -> str:
+        """A domain's Python."""
+        return inspect.show(self._workspace, domain)
+
+    def status(self) -> Status:
+        return inspect.status(self._workspace)
+
+    def verify(self) -> list[Finding]:
+        """Everything wrong with HEAD and its history. An empty list means sound."""
+        return verify.verify(self._workspace)

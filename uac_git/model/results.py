@@ -1,0 +1,101 @@
+"""What operations return."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from uac_git.model.errors import Finding
+from uac_git.model.schema import Severity
+
+SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    fact: str
+    said: str | None
+    speaker: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class Alert:
+    id: str
+    severity: Severity
+    rule: str
+    message: str
+    records: list[str]
+    evidence: list[Evidence]
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    today: date
+    alerts: list[Alert]
+    # Rules that failed, and damage to the logs. Either can hide an alert.
+    errors: list[Finding]
+    pending: int
+    untyped: int
+    # Records left out because a required field lost its fact.
+    withheld: list[str]
+    acknowledged: list[Alert]
+    rules: list[str]
+    # The rules that are among the errors.
+    failed: list[str]
+
+    @property
+    def complete(self) -> bool:
+        """Whether all input was read and every rule ran."""
+        return not self.errors and not self.pending
+
+
+@dataclass(frozen=True)
+class RecordChange:
+    change: Literal["added", "changed", "removed"]
+    collection: str
+    id: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class Commit:
+    id: str
+    subject: str
+
+
+@dataclass(frozen=True)
+class WriteResult:
+    engine: str | None = None
+    commits: list[Commit] = field(default_factory=list)
+    # How many are new.
+    messages: int = 0
+    facts: int = 0
+    records: list[RecordChange] = field(default_factory=list)
+    raised: list[Alert] = field(default_factory=list)
+    cleared: list[Alert] = field(default_factory=list)
+    # These three describe the whole memory afterwards, as in a check.
+    errors: list[Finding] = field(default_factory=list)
+    pending: int = 0
+    untyped: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class QueryResult:
+    value: object
+    printed: str
+    # Facts that no record holds, and that a count therefore misses.
+    pending: int
+    untyped: int
+
+
+@dataclass(frozen=True)
+class Status:
+    messages: int
+    facts: int
+    pending: int
+    untyped: int
+    records: int
+    withheld: int
+    rules: int
+    collections: dict[str, int]

@@ -1,0 +1,40 @@
+"""Python over the records."""
+
+import re
+import unicodedata
+
+from uac_git.model.errors import Finding, QueryError
+from uac_git.model.results import QueryResult
+from uac_git.model.standard import standard_types
+from uac_git.model.text import storable
+from uac_git.model.times import now
+from uac_git.operations.workspace import Workspace
+from uac_git.sandbox.run import Sandbox
+
+MAX_CHARACTERS = 100_000
+
+
+def query(workspace: Workspace, code: str) -> QueryResult:
+    if not 0 < len(code.strip()) <= MAX_CHARACTERS:
+        raise QueryError(
+            f"a query is 1 to {MAX_CHARACTERS:,} characters of Python, such as"
+            " len(trips)"
+        )
+    snapshot = workspace.head()
+    state = snapshot.state
+    # A standard collection with no record yet is empty, not unknown.
+    files: dict[str, str | None] = dict.fromkeys(standard_types())
+    files |= {name: f"domains/{kind.domain}.py" for name, kind in state.types.items()}
+    # Only what the code names is loaded.
+    code = storable(code).strip()
+    text = unicodedata.normalize("NFKC", code)
+    named = {name: path for name, path in files.items() if name in text}
+    facts = state.facts.values() if re.search(r"(?<![.\w])facts\b", text) else ()
+    today = now(snapshot.settings).date()
+    result = Sandbox(snapshot.code, workspace.repo.cache).query(
+        code, today, named, facts
+    )
+    if isinstance(result, Finding):
+        hint = f"; the collections are {', '.join(sorted(files))} and facts"
+        raise QueryError(str(result) + (hint if "NameError" in result.message else ""))
+    return QueryResult(*result, pending=state.pending, untyped=len(state.untyped))

@@ -1,0 +1,71 @@
+"""An open memory: its repository, and the commit that was read last."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+
+from uac_git.codegen.constraints import rule_names, rule_path
+from uac_git.codegen.snapshot import Snapshot
+from uac_git.engines.choice import choose_engine
+from uac_git.engines.interface import Engine
+from uac_git.intake.draft import STANDARD, Draft
+from uac_git.model.errors import Finding
+from uac_git.sandbox.run import Raised, Sandbox
+from uac_git.store.hooks import install_hooks
+from uac_git.store.repository import Repository
+from uac_git.store.settings import refuse_newer_checkout
+from uac_git.store.transaction import finish_interrupted
+from uac_git.store.tree import Files, read_tree
+
+# Told the step, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+class Workspace:
+    def __init__(self, repo: Repository, progress: Progress | None = None) -> None:
+        self.repo = repo
+        self.progress: Progress = progress or (lambda step, done, total: None)
+        self._last: tuple[str, Snapshot] | None = None
+        self._runs: list[tuple[Files, date, list[list[Raised] | Finding]]] = []
+
+    def prepare(self) -> None:
+        """Refuses a newer format before anything is touched."""
+        refuse_newer_checkout(self.repo.root)
+        _ = self.read(self.repo.head()).settings
+        # A read-only copy can still be read.
+        with suppress(OSError):
+            install_hooks(self.repo)
+
+    def read(self, commit: str) -> Snapshot:
+        last = self._last
+        if last is None or last[0] != commit:
+            last = self._last = commit, Snapshot(read_tree(self.repo.git, commit))
+        return last[1]
+
+    def keep(self, commit: str, snapshot: Snapshot) -> None:
+        self._last = commit, snapshot
+
+    def head(self) -> Snapshot:
+        finish_interrupted(self.repo)
+        snapshot = self.read(self.repo.head())
+        _ = snapshot.settings
+        return snapshot
+
+    def run_rules(self, code: Files, today: date) -> list[list[Raised] | Finding]:
+        """In the order of their names. A write asks about the same code repeatedly."""
+        for known, day, results in self._runs:
+            if (known, day) == (code, today):
+                return results
+        paths = [rule_path(name) for name in rule_names(code)]
+        results = list(Sandbox(code, self.repo.cache).check(paths, today).values())
+        self._runs = [(code, today, results), *self._runs[:2]]
+        return results
+
+    def engine(self, name: str | None) -> Engine:
+        return choose_engine(name, self.repo.config)
+
+
+def up_to_date(snapshot: Snapshot) -> Snapshot:
+    """With the types that this version's standard rules read."""
+    lines = Draft(snapshot.state, STANDARD).finish()
+    return snapshot.with_lines(lines) if lines else snapshot

@@ -1,0 +1,1 @@
+"""Results as text: commit messages, ALERTS.md and the manifest."""

@@ -1,0 +1,72 @@
+"""What differs between two states, or two checks."""
+
+from collections.abc import Mapping
+
+from uac_git.codegen.state import State
+from uac_git.model.results import Alert, CheckResult, RecordChange
+from uac_git.model.schema import OWNER, Record, Value
+from uac_git.model.text import one_line
+
+
+def record_changes(before: State, after: State) -> list[RecordChange]:
+    changes = []
+    for record in after.records.values():
+        old = before.records.get(record.id)
+        if old is None:
+            changes.append(
+                RecordChange("added", record.collection, record.id, summary(record))
+            )
+        elif old != record:
+            about = f"{label(record)}: {_difference(old, record)}"
+            changes.append(RecordChange("changed", record.collection, record.id, about))
+    return changes + [
+        RecordChange("removed", record.collection, record.id, summary(record))
+        for record in before.records.values()
+        if record.id not in after.records
+    ]
+
+
+def label(record: Record) -> str:
+    return _shown(next(iter(record.values.values()), record.id))
+
+
+def summary(record: Record) -> str:
+    pairs = (f"{name}={_shown(value)}" for name, value in _values(record).items())
+    return one_line(", ".join(pairs), 160)
+
+
+def _values(record: Record) -> Mapping[str, Value]:
+    return (
+        record.values if record.who == OWNER else {"who": record.who, **record.values}
+    )
+
+
+def _difference(old: Record, new: Record) -> str:
+    was, now = _values(old), _values(new)
+    moved = [
+        f"{name} {_shown(was.get(name))} -> {_shown(now.get(name))}"
+        for name in {**now, **was}
+        if was.get(name) != now.get(name)
+    ]
+    same = "mentioned again" if len(new.facts) > len(old.facts) else "its facts changed"
+    return one_line(", ".join(moved), 160) or same
+
+
+def _shown(value: Value) -> str:
+    return "none" if value is None else one_line(str(value), 60)
+
+
+def alert_changes(
+    before: CheckResult, after: CheckResult
+) -> tuple[list[Alert], list[Alert]]:
+    """Raised, and cleared. An alert whose rule now fails has not cleared."""
+    known = {(alert.id, alert.severity) for alert in before.alerts}
+    standing = {alert.id for alert in after.alerts}
+    return (
+        [alert for alert in after.alerts if (alert.id, alert.severity) not in known],
+        [
+            a
+            for a in before.alerts
+            if a.id not in standing and a.rule not in after.failed
+        ],
+    )

@@ -1,0 +1,94 @@
+"""Subjects hold only counts. Bodies say who said what, and what came of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from uac_git.codegen.constraints import rule_names, rule_path
+from uac_git.codegen.snapshot import Snapshot
+from uac_git.intake.statements import speaker_of
+from uac_git.model.lines import Line, Message, Read, Retire, Same, Set
+from uac_git.model.results import CheckResult
+from uac_git.model.text import count, one_line
+from uac_git.reports.changes import alert_changes, record_changes
+from uac_git.reports.wording import MARKS, attribution
+
+_MOST = 40
+
+
+def commit_message(subject: str, paragraphs: Iterable[Sequence[str]]) -> str:
+    """Each row stays one row, whatever people wrote in it."""
+    blocks = [subject]
+    for rows in filter(None, paragraphs):
+        indented = (
+            row[: len(row) - len(row.lstrip(" "))] + one_line(row, 400) for row in rows
+        )
+        blocks.append("\n".join(indented))
+    return "\n\n".join(blocks) + "\n"
+
+
+def structure_subject(lines: Sequence[Line]) -> str:
+    facts = {
+        i
+        for line in lines
+        if isinstance(line, Read)
+        for i in line.inputs
+        if i[0] == "f"
+    }
+    records = {line.record for line in lines if isinstance(line, Set | Retire | Same)}
+    return f"structure: {count(len(facts), 'fact')}, {count(len(records), 'record')}"
+
+
+def speaker_lines(messages: Sequence[Message]) -> list[str]:
+    days = sorted(message.said[:10] for message in messages if message.said)
+    span = " to ".join(dict.fromkeys(days[:1] + days[-1:])) or "undated"
+    speakers = Counter(map(speaker_of, messages)).most_common(10)
+    return [
+        f"Said: {span}",
+        "By: " + ", ".join(f"{name} ({n})" for name, n in speakers),
+    ]
+
+
+def change_paragraphs(
+    head: Snapshot, after: Snapshot, before: CheckResult, now: CheckResult
+) -> list[list[str]]:
+    raised, cleared = alert_changes(before, now)
+    return [
+        _titled("Records:", list(_records(head, after))),
+        _titled("Rules:", list(_rules(head, after))),
+        _titled(
+            "Alerts raised:", [[f"{a.severity} {a.id}: {a.message}"] for a in raised]
+        ),
+        _titled(
+            "Alerts cleared:", [[f"{a.severity} {a.id}: {a.message}"] for a in cleared]
+        ),
+    ]
+
+
+def _titled(title: str, entries: Sequence[Sequence[str]]) -> list[str]:
+    rows = [f"  {row}" for entry in entries[:_MOST] for row in entry]
+    if len(entries) > _MOST:
+        rows.append(f"  and {len(entries) - _MOST:,} more")
+    return [title, *rows] if rows else []
+
+
+def _records(head: Snapshot, after: Snapshot) -> Iterator[list[str]]:
+    for change in record_changes(head.state, after.state):
+        old, new = head.state.find(change.id), after.state.find(change.id)
+        known = set(old.facts if old else ())
+        fresh = [
+            after.state.facts[f] for f in (new.facts if new else ()) if f not in known
+        ]
+        yield [
+            f"{MARKS[change.change]} {change.collection} {change.id}: {change.summary}",
+            *(
+                f"    {attribution(f.said, f.speaker)}: {one_line(f.quote, 160)}"
+                for f in fresh[-3:]
+            ),
+        ]
+
+
+def _rules(head: Snapshot, after: Snapshot) -> Iterator[list[str]]:
+    for name in rule_names({**head.files, **after.files}):
+        old, new = (snapshot.files.get(rule_path(name)) for snapshot in (head, after))
+        if old != new:
+            yield [f"{'+' if old is None else '-' if new is None else '~'} {name}"]

@@ -1,0 +1,58 @@
+"""manifest.py: the few lines that an agent loads at the start of a conversation."""
+
+import ast
+from collections import Counter, defaultdict
+
+from uac_git.codegen.literals import string
+from uac_git.codegen.state import State
+from uac_git.model.results import CheckResult
+
+_MOST_FIELDS = 30
+
+
+def render_manifest(state: State, result: CheckResult) -> str:
+    sizes = Counter(record.collection for record in state.records.values())
+    domains: dict[str, list[str]] = defaultdict(list)
+    for kind in state.types.values():
+        if size := sizes[kind.collection]:
+            names = [field.name for field in kind.fields]
+            fields = " ".join(
+                names[:_MOST_FIELDS] + ["…"] * (len(names) > _MOST_FIELDS)
+            )
+            domains[kind.domain].append(f'"{kind.collection}": ({size}, "{fields}")')
+    rows = [f'"{name}": {{{", ".join(domains[name])}}}' for name in sorted(domains)]
+    alerts = [
+        f'{{"id": "{a.id}", "severity": "{a.severity}", "message":'
+        f" {string(a.message)}}}"
+        for a in result.alerts
+    ]
+    errors = [string(str(error)) for error in result.errors]
+    return f'''\
+"""This memory on {result.today}. Count with `uac-git query`."""
+
+# fmt: off
+# Domain -> collection -> (count, fields). Records also have id, who and facts.
+DOMAINS: dict[str, dict[str, tuple[int, str]]] = {_display("{}", rows)}
+ACTIVE_ALERTS: list[dict[str, str]] = {_display("[]", alerts)}
+# Errors and pending input can hide alerts. No record holds the untyped facts.
+ERRORS: list[str] = {_display("[]", errors)}
+PENDING = {result.pending}
+UNTYPED = {result.untyped}
+'''
+
+
+def _display(brackets: str, items: list[str]) -> str:
+    body = "".join(f"    {item},\n" for item in items)
+    return f"{brackets[0]}\n{body}{brackets[1]}" if items else brackets
+
+
+def manifest_values(text: str) -> dict[str, object]:
+    """Its constants, by their names in lower case."""
+    values = {}
+    for node in ast.parse(text).body:
+        match node:
+            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value) | ast.Assign(
+                [ast.Name(name)], value
+            ):
+                values[name.lower()] = ast.literal_eval(value)
+    return values

@@ -1,0 +1,48 @@
+"""Results for a terminal."""
+
+from collections.abc import Iterable
+
+from uac_git.model.errors import Finding
+from uac_git.model.results import Alert, CheckResult, WriteResult
+from uac_git.model.text import one_line
+from uac_git.reports.wording import MARKS, coverage, quotes, verdict
+
+_MOST_RECORDS = 20
+
+
+def render_check(result: CheckResult) -> str:
+    blocks = [*_failures(result.errors), *map(_alert, result.alerts)]
+    return "\n\n".join([*blocks, "\n".join([verdict(result), *coverage(result)])])
+
+
+def render_write(result: WriteResult) -> str:
+    rows = [one_line(note) for note in result.notes]
+    rows += [f"{commit.id[:7]} {commit.subject}" for commit in result.commits]
+    rows += [
+        f"  {MARKS[change.change]} {change.collection}: {change.summary}"
+        for change in result.records[:_MOST_RECORDS]
+    ]
+    if len(result.records) > _MOST_RECORDS:
+        rows.append(f"  and {len(result.records) - _MOST_RECORDS:,} more")
+    engine = f"Engine: {one_line(result.engine)}. " if result.engine else ""
+    unchanged = "" if result.commits else "Nothing changed. "
+    rows.append(
+        f"{unchanged}{engine}Pending: {result.pending:,}. Untyped: {result.untyped:,}."
+    )
+    cleared = [
+        f"CLEARED {alert.id}: {one_line(alert.message)}" for alert in result.cleared
+    ]
+    blocks = [*_failures(result.errors), *map(_alert, result.raised), *cleared]
+    return "\n\n".join(["\n".join(rows), *blocks])
+
+
+def _failures(errors: Iterable[Finding]) -> list[str]:
+    return [f"FAILED {one_line(str(error))}" for error in errors]
+
+
+def _alert(alert: Alert) -> str:
+    rows = [
+        one_line(alert.message),
+        *(f"  {quote}" for quote in quotes(alert.evidence)),
+    ]
+    return "\n  ".join([f"{alert.severity.upper()} {alert.rule} {alert.id}", *rows])
