@@ -19,6 +19,8 @@ class Snapshot:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.files = tree.files
+        # The state that this one grew from and its domains, which may still hold.
+        self._earlier: tuple[State, Files] | None = None
 
     @cached_property
     def settings(self) -> Settings:
@@ -35,6 +37,9 @@ class Snapshot:
     @cached_property
     def domains(self) -> Files:
         """The runtime and the domains, as the logs say that they should be."""
+        earlier, self._earlier = self._earlier, None
+        if earlier and _typed(earlier[0]) == _typed(self.state):
+            return earlier[1]
         return {
             "uac.py": (TEMPLATES / "uac.py").read_bytes(),
             "domains/__init__.py": b"",
@@ -60,6 +65,8 @@ class Snapshot:
         after = Snapshot(self.tree.changed(changes))
         if not any(map(logs.is_log, changes)):
             after.logs, after.state, after.domains = self.logs, self.state, self.domains
+        else:
+            after._earlier = self.state, self.domains
         return after
 
     def with_lines(self, lines: Sequence[Line]) -> "Snapshot":
@@ -76,3 +83,7 @@ class Snapshot:
             for p in paths
             if self.files.get(p) != before.files.get(p)
         }
+
+
+def _typed(state: State) -> list[object]:
+    return [*state.types.values(), *state.records.values()]

@@ -1,6 +1,7 @@
 """What every write does: lock, mend, gate, commit, and report what changed."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -85,13 +86,17 @@ class Write:
     ) -> None:
         assert self._held, "commit inside `with write.locked()`"
         repo = self.workspace.repo
-        if findings := gate(after, [base], repo.cache):
-            raise GateError(
-                "the gate refused the change; nothing of it was stored", findings
-            )
-        if after.code != head.code or after.state.conflicts != head.state.conflicts:
-            checks = self._check(head), self._check(after)
-            paragraphs += change_paragraphs(head, after, *checks)
+        changed = (
+            after.code != head.code or after.state.conflicts != head.state.conflicts
+        )
+        with ThreadPoolExecutor(1) as pool:
+            # The rules run while mypy does.
+            checks = pool.map(self._check, (head, after) if changed else ())
+            if findings := gate(after, [base], repo.cache):
+                refusal = "the gate refused the change; nothing of it was stored"
+                raise GateError(refusal, findings)
+            if changed:
+                paragraphs += change_paragraphs(head, after, *checks)
         message = commit_message(subject, paragraphs)
         commit = self._parent = self._held.commit(
             self._parent, after.changes_since(head), message

@@ -6,6 +6,7 @@ from typing import Any
 
 from uac_git.model.errors import InputError
 from uac_git.model.settings import DateOrder
+from uac_git.model.text import one_line
 from uac_git.model.times import Moment, parse_moment
 from uac_git.sources.conversation import Conversation, Source, Turn, Voice
 
@@ -75,12 +76,8 @@ def _turn(
 ) -> Turn | None:
     role = str(item.get("role")).strip().lower()
     if role not in _VOICES:
-        reason = (
-            "from a system prompt or a tool"
-            if role in _MACHINES
-            else "with no known role"
-        )
-        skipped[reason] += 1
+        unknown = f"with the unknown role '{one_line(role, 20)}'"
+        skipped["from a system prompt or a tool" if role in _MACHINES else unknown] += 1
         return None
     if not (text := _text(item.get("content")).strip()):
         skipped["with no text"] += 1

@@ -17,6 +17,8 @@ MAX_BYTES = 200 << 20
 # Not "[2025-03-04 10:00] Ana: …", which starts a transcript.
 _JSON = re.compile(r'\s*(\{|\[\s*([\[{"\]]|$|[\d\s,.]+\]\s*$))')
 _BINARY = re.compile("[\x00-\x06\x0e-\x1a]")
+# As copied from a chat with a model.
+_FENCED = re.compile(r"```\w*\r?\n(.*)```", re.DOTALL)
 _BLANK = re.compile(r"\s*")
 
 
@@ -66,7 +68,8 @@ def read_text(stream: BinaryIO) -> str:
         raise InputError("it is binary; give a JSON message list or a text transcript")
     if not text.strip():
         raise InputError("it is empty")
-    return text
+    fenced = _FENCED.fullmatch(text.strip())
+    return fenced[1] if fenced else text
 
 
 def json_values(text: str) -> list[object]:

@@ -33,6 +33,8 @@ _TURN = re.compile(
     rf"(?: ?[\[(](?P<after>{_DATE})[\])])?\*{{0,2}} ?[:：](?!//|\d\d)\*{{0,2}}",
     re.IGNORECASE,
 )
+# Left by copying from a terminal.
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _OWNERS = {"user", "human", "me", "you", "you said"}
 _ASSISTANTS = {
     "assistant",
@@ -65,7 +67,7 @@ def read_transcript(
     turns: list[tuple[Turn, list[str]]] = []
     when: Moment | None = None
     skipped: Counter[str] = Counter()
-    lines = re.split(r"\r\n?|\n", text)
+    lines = re.split(r"\r\n?|\n", _COLOUR.sub("", text))
     speakers = _speakers(lines, owners)
     for line in lines:
         if len(line) < 120 and (heading := _HEADING.fullmatch(line)):

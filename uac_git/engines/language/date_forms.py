@@ -118,7 +118,9 @@ def _numeric_month(match: re.Match[str], view: Viewpoint) -> Period:
 
 
 def _named_day(match: re.Match[str], view: Viewpoint) -> Period | None:
-    return view.today and Period.around(add_days(view.today, _NAMED_DAYS[match[0]]))
+    if view.today is None:
+        return None
+    return Period.around(add_days(view.today, _NAMED_DAYS[match[0]]))
 
 
 def _weekday(match: re.Match[str], view: Viewpoint) -> Period | None:
