@@ -31,7 +31,7 @@ def declare(clock, *fields):
 def heard(text, said, position=0):
     """A message, its fact, and the mark that both were read."""
     message = log.Message(
-        make_id("m", text), "test", make_id("c"), position, said, "user", text
+        make_id("m", text), "test", make_id("c"), position, said, "user", text, ""
     )
     span = (0, len(text))
     fact = log.Fact(

@@ -9,7 +9,7 @@ import pytest
 from tests.shell import fingerprint, log_lines, said, uac
 from uac_git import InputError
 from uac_git.model.settings import Settings
-from uac_git.sources.messages import to_messages
+from uac_git.sources.messages import to_arrivals
 from uac_git.sources.reading import read_stream
 
 
@@ -17,7 +17,8 @@ def messages(content, me=None, **settings):
     data = content if isinstance(content, str | bytes) else json.dumps(content)
     stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
     settings = Settings(names=(me or "alice",), **settings)
-    return to_messages(read_stream(stream, "chat", settings), settings, me, None)
+    arrivals = to_arrivals(read_stream(stream, "chat", settings), settings, me, None)
+    return [arrival.message for arrival in arrivals]
 
 
 def heard(content, **options):
@@ -103,8 +104,8 @@ Bob: I'm allergic to cats.
 
 def test_labels_in_an_assistants_reply_are_not_people():
     text = (
-        "**User:** Help\n**Assistant:** Try this.\nExample: I take warfarin.\nUser:"
-        " Thanks"
+        "**User:** Help\n**Assistant:** Try this.\nExample: I take warfarin.\nYou: I am"
+        " ill.\nUser: Thanks"
     )
     assert [role for role, _, _ in heard(text)] == ["user", "assistant", "user"]
 
@@ -128,7 +129,7 @@ def test_files_that_reuse_ids_lose_nothing():
     first, second = (
         messages([{"id": 1, "messages": [said(text, id=1)]}]) for text in ("A", "B")
     )
-    assert first[0].id != second[0].id
+    assert first[0].origin != second[0].origin
 
 
 def test_an_overlapping_file_adds_only_what_is_new(memory):

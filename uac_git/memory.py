@@ -7,7 +7,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from uac_git.model.errors import Finding
-from uac_git.model.results import CheckResult, QueryResult, Status, WriteResult
+from uac_git.model.results import (
+    CheckResult,
+    QueryResult,
+    RuleInfo,
+    Status,
+    WriteResult,
+)
 from uac_git.model.settings import DateOrder
 from uac_git.model.times import parse_day
 from uac_git.operations import (
@@ -18,12 +24,14 @@ from uac_git.operations import (
     inspect,
     put,
     query,
+    rules,
     structure,
     verify,
 )
+from uac_git.operations import rebuild as rebuilding
 from uac_git.operations.agent import Pending
 from uac_git.operations.ingest import Input
-from uac_git.operations.workspace import Progress, Workspace
+from uac_git.operations.workspace import Confirm, Progress, Workspace
 from uac_git.store.repository import Repository
 
 When = str | datetime.date | None
@@ -32,7 +40,9 @@ When = str | datetime.date | None
 class Memory:
     """One person's memory. It is safe to share between threads and processes.
 
+    `engine`, `model` and `endpoint` override the environment and git's config.
     `progress` is called with a step's name, how much is done, and the total.
+    `confirm` is asked before a large run is sent to a model; without it, all are sent.
     """
 
     def __init__(
@@ -40,11 +50,15 @@ class Memory:
         path: str | os.PathLike[str],
         *,
         engine: str | None = None,
+        model: str | None = None,
+        endpoint: str | None = None,
         progress: Progress | None = None,
+        confirm: Confirm | None = None,
     ) -> None:
-        self._workspace = Workspace(Repository.open(Path(path).expanduser()), progress)
+        repo = Repository.open(Path(path).expanduser())
+        choices = {"engine": engine, "model": model, "endpoint": endpoint}
+        self._workspace = Workspace(repo, progress, confirm, choices)
         self._workspace.prepare()
-        self._engine = engine
 
     @classmethod
     def init(
@@ -54,13 +68,12 @@ class Memory:
         names: Sequence[str] = (),
         timezone: str | None = None,
         date_order: DateOrder | None = None,
-        engine: str | None = None,
-        progress: Progress | None = None,
+        **options: Any,
     ) -> Self:
-        """Create a memory. The owner's name is the folder's unless `names` is given."""
+        """Create a memory and open it with `options`. `names` are the owner's."""
         names = [names] if isinstance(names, str) else names
         create.create(Path(path).expanduser(), names, timezone, date_order)
-        memory = cls(path, engine=engine, progress=progress)
+        memory = cls(path, **options)
         memory.check()
         return memory
 
@@ -88,7 +101,7 @@ class Memory:
             me=me,
             date=date,
             date_order=date_order,
-            engine=engine or self._engine,
+            engine=engine,
             structure=structure,
             dry_run=dry_run,
         )
@@ -97,17 +110,33 @@ class Memory:
         self, text: str, *, date: When = None, engine: str | None = None
     ) -> WriteResult:
         """Store one statement by the owner, dated now unless `date` is given."""
-        return ingest.remember(self._workspace, text, date, engine or self._engine)
+        return ingest.remember(self._workspace, text, date, engine)
 
     def put(
-        self, collection: str, values: Mapping[str, object], *, key: str | None = None
+        self, collection: str, values: Mapping[str, object], *, key: object = None
     ) -> WriteResult:
         """Store a row of your own data. The same `key` updates the same record."""
         return put.put(self._workspace, collection, values, key)
 
-    def structure(self, *, engine: str | None = None) -> WriteResult:
-        """Have the engine read and type whatever is pending."""
-        return structure.structure(self._workspace, engine or self._engine)
+    def structure(
+        self, *, rebuild: bool = False, engine: str | None = None, dry_run: bool = False
+    ) -> WriteResult:
+        """Have the engine type what is pending or, with `rebuild`, every fact."""
+        run = rebuilding.rebuild if rebuild else structure.structure
+        return run(self._workspace, engine, dry_run)
+
+    def add_rule(
+        self, rule: str | os.PathLike[str], *, engine: str | None = None
+    ) -> WriteResult:
+        """From a .py file, a request in words, or the name of a removed rule."""
+        return rules.add_rule(self._workspace, rule, engine)
+
+    def remove_rule(self, name: str) -> WriteResult:
+        """It does not come back by itself."""
+        return rules.remove_rule(self._workspace, name)
+
+    def rules(self) -> list[RuleInfo]:
+        return rules.list_rules(self._workspace)
 
     def pending(self, *, limit: int = 100) -> Pending:
         """What an agent needs in order to write a reply for `apply`."""

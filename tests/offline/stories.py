@@ -20,7 +20,7 @@ TYPES = {name: RecordType("d", name, "T", (), standard=True) for name in REQUIRE
 
 def message(text, said=SAID, number=0, speaker=None, source="chat"):
     role = "other" if speaker else "user"
-    return Message(f"m{number}", source, "c", number, said, role, text, speaker)
+    return Message(f"m{number}", source, "c", number, said, role, text, "", speaker)
 
 
 def statements(*messages, order=None):

@@ -1,6 +1,6 @@
 """The `uac-git` command."""
 
-from uac_git.cli import hook, reading, starting, writing
+from uac_git.cli import hook, reading, rules, starting, writing
 from uac_git.cli.root import main
 
-__all__ = ["hook", "main", "reading", "starting", "writing"]
+__all__ = ["hook", "main", "reading", "rules", "starting", "writing"]

@@ -1,17 +1,39 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import click
 
-
-def _note_json(ctx: click.Context, _: click.Parameter, value: bool) -> None:
-    if value:
-        ctx.meta["json"] = True
+F = TypeVar("F", bound=Callable[..., Any])
 
 
-json_option = click.option(
-    "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print JSON."
+def _note(ctx: click.Context, option: click.Parameter, value: object) -> None:
+    ctx.meta[str(option.name)] = value
+
+
+def _noted(*names: str, **settings: Any) -> Callable[[F], F]:
+    """An option that `open_memory` and `emit` read, so commands need not pass it on."""
+    return click.option(*names, expose_value=False, callback=_note, **settings)
+
+
+def engine_options(command: F) -> F:
+    for option in (
+        _noted("--endpoint", metavar="URL", help="Where the model is served."),
+        _noted(
+            "--model", metavar="NAME", help="The model of a claude or openai engine."
+        ),
+        _noted("--engine", metavar="E", help="claude, openai or offline."),
+    ):
+        command = option(command)
+    return command
+
+
+json_option = _noted("--json", is_flag=True, help="Print JSON.")
+yes_option = _noted("--yes", is_flag=True, help="Don't ask before a large run.")
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Say what would be stored and sent, and stop."
 )
-engine_option = click.option("--engine", metavar="E", help="The engine: offline.")
 date_order_option = click.option(
     "--date-order",
     type=click.Choice(["dmy", "mdy"], case_sensitive=False),

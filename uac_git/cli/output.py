@@ -71,7 +71,7 @@ class ProgressBars(AbstractContextManager["ProgressBars"]):
         self._last_line = 0.0
 
     def update(self, step: str, done: int, total: int) -> None:
-        if total < _WORTH_REPORTING:
+        if total < _WORTH_REPORTING and not sys.stderr.isatty():
             return
         new, self._step = step != self._step, step
         if not sys.stderr.isatty():
@@ -87,7 +87,7 @@ class ProgressBars(AbstractContextManager["ProgressBars"]):
             from tqdm import tqdm
 
             self.__exit__()
-            self._bar = tqdm(desc=step, total=total, leave=False, unit="")
+            self._bar = tqdm(desc=step, total=total, leave=False, unit="", delay=0.5)
         self._bar.update(done - self._bar.n)
         if done == total:
             self.__exit__()

@@ -107,6 +107,7 @@ def pending(limit: int) -> None:
     blocks = [result.instructions.rstrip()]
     for title in ("messages", "facts", "types", "records"):
         blocks.append("\n".join([f"# {title}", *map(to_json, getattr(result, title))]))
+    blocks.append(f"# rules\n{to_json(result.rules)}")
     blocks.append(f"# reply_schema\n{to_json(result.reply_schema)}")
     if result.remaining:
         blocks.append(

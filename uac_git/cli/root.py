@@ -7,10 +7,12 @@ from typing import Any
 
 import click
 
-from uac_git.cli.output import ProgressBars, emit_json, warn
+from uac_git.cli.output import ProgressBars, emit, emit_json, warn
 from uac_git.memory import Memory
 from uac_git.model.errors import EngineError, GateError, RepositoryError, UacError
+from uac_git.model.results import Estimate
 from uac_git.model.text import one_line
+from uac_git.reports.text import render_write
 from uac_git.store.repository import enclosing, memories_in
 
 ALERTS, BAD_INPUT, FAILED = 1, 2, 3
@@ -23,8 +25,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UacError as error:
             findings = error.findings if isinstance(error, GateError) else []
+            stored = error.result if isinstance(error, EngineError) else None
             if ctx.meta.get("json"):
-                emit_json({"error": str(error), "findings": findings})
+                done = vars(stored) if stored else {}
+                emit_json({**done, "error": str(error), "findings": findings})
+            elif stored:
+                emit(stored, render_write(stored))
             warn(f"uac-git: {one_line(str(error))}")
             for finding in findings[:_MOST_FINDINGS]:
                 warn(f"  {one_line(str(finding))}")
@@ -64,7 +70,13 @@ def main(ctx: click.Context, folder: Path | None) -> None:
 def open_memory() -> Memory:
     ctx = click.get_current_context()
     bars = ctx.with_resource(ProgressBars())
-    return Memory(memory_folder(), progress=bars.update)
+    choices = {key: ctx.meta.get(key) for key in ("engine", "model", "endpoint")}
+    confirm = None if ctx.meta.get("yes") else _confirm
+    return Memory(memory_folder(), progress=bars.update, confirm=confirm, **choices)
+
+
+def _confirm(plan: Estimate) -> bool:
+    return sys.stdin.isatty() and click.confirm(f"Send {plan}?", err=True)
 
 
 def memory_folder() -> Path:

@@ -5,19 +5,24 @@ from typing import BinaryIO
 
 import click
 
-from uac_git.cli.options import date_order_option, engine_option, json_option
+from uac_git.cli.options import (
+    date_order_option,
+    dry_run_option,
+    engine_options,
+    json_option,
+    yes_option,
+)
 from uac_git.cli.output import emit
 from uac_git.cli.root import main, open_memory
 from uac_git.model.errors import InputError
 from uac_git.model.results import WriteResult
 from uac_git.model.settings import DateOrder
-from uac_git.model.text import count
-from uac_git.reports.text import render_write
+from uac_git.reports.text import render_dry_run, render_write
 from uac_git.sources.reading import read_json
 
 
-def report(result: WriteResult) -> None:
-    emit(result, render_write(result))
+def report(result: WriteResult, dry_run: bool = False) -> None:
+    emit(result, render_dry_run(result) if dry_run else render_write(result))
 
 
 @main.command()
@@ -25,16 +30,16 @@ def report(result: WriteResult) -> None:
 @click.option("--me", metavar="NAME", help="Which speaker is the owner.")
 @click.option("--date", metavar="D", help="The date of messages that have none.")
 @date_order_option
-@engine_option
+@engine_options
 @click.option("--no-structure", is_flag=True, help="Leave the facts pending.")
-@click.option("--dry-run", is_flag=True, help="Say what would be stored, and stop.")
+@dry_run_option
+@yes_option
 @json_option
 def ingest(
     paths: tuple[str, ...],
     me: str | None,
     date: str | None,
     date_order: DateOrder | None,
-    engine: str | None,
     no_structure: bool,
     dry_run: bool,
 ) -> None:
@@ -47,35 +52,31 @@ def ingest(
         me=me,
         date=date,
         date_order=date_order,
-        engine=engine,
         structure=not no_structure,
         dry_run=dry_run,
     )
-    if dry_run:
-        plan = (
-            f"Would store {count(result.messages, 'message')}. Engine: {result.engine}."
-        )
-        emit(result, "\n".join([*result.notes, plan]))
-    else:
-        report(result)
+    report(result, dry_run)
 
 
 @main.command()
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("--date", metavar="D", help="When it was said; by default now.")
-@engine_option
+@engine_options
 @json_option
-def remember(words: tuple[str, ...], date: str | None, engine: str | None) -> None:
+def remember(words: tuple[str, ...], date: str | None) -> None:
     """Store one statement by the owner."""
-    report(open_memory().remember(" ".join(words), date=date, engine=engine))
+    report(open_memory().remember(" ".join(words), date=date))
 
 
 @main.command()
-@engine_option
+@click.option("--rebuild", is_flag=True, help="Type every fact again.")
+@engine_options
+@dry_run_option
+@yes_option
 @json_option
-def structure(engine: str | None) -> None:
+def structure(rebuild: bool, dry_run: bool) -> None:
     """Turn pending facts into typed code."""
-    report(open_memory().structure(engine=engine))
+    report(open_memory().structure(rebuild=rebuild, dry_run=dry_run), dry_run)
 
 
 @main.command()

@@ -10,8 +10,10 @@ from typing import Literal
 
 from uac_git.codegen.state import State
 from uac_git.model.ids import digest
+from uac_git.model.results import RuleInfo
 from uac_git.model.shipped import TEMPLATES
 from uac_git.model.standard import standard_types
+from uac_git.model.text import one_line
 from uac_git.store.tree import Files
 
 Author = Literal["standard", "model", "user"]
@@ -20,6 +22,7 @@ _HEADER = (
     "# uac-git: {author} rule {checksum}. Once you edit it, it is yours to keep.\n"
 )
 _SIGNED = re.compile(rb"# uac-git: (standard|model) rule ([0-9a-f]{8})\..*\n")
+_DOCSTRING = re.compile(r'\A(?:#.*\n|\n)*"""\s*(.*?)(?:"""|\n)')
 _IMPORT = re.compile(
     r"^from (domains|reference)\.(\w+) import (\([^)]*\)|.*)", re.MULTILINE
 )
@@ -81,6 +84,22 @@ def author_of(data: bytes) -> Author:
         if digest(body)[:8] == found[2].decode():
             return "standard" if found[1] == b"standard" else "model"
     return "user"
+
+
+def rule_list(state: State, code: Files) -> list[RuleInfo]:
+    sources = {name: code[rule_path(name)] for name in rule_names(code)}
+    rules = [
+        RuleInfo(name, author_of(data), purpose_of(data))
+        for name, data in sources.items()
+    ]
+    return rules + [
+        RuleInfo(name, "removed", "") for name in state.rules if name not in sources
+    ]
+
+
+def purpose_of(data: bytes) -> str:
+    found = _DOCSTRING.search(data.decode(errors="replace"))
+    return one_line(found[1], 200) if found else ""
 
 
 def signed(source: str, author: Author) -> bytes:

@@ -41,9 +41,12 @@ def render_module(
     kinds: Sequence[RecordType], collections: Mapping[str, Sequence[Record]]
 ) -> str:
     taken = set(names.IMPORTED_CLASSES)
-    classes = [_unused(kind.name, taken) for kind in kinds]
+    # Standard rules import their classes by name, so those are named first.
+    ranked = sorted(kinds, key=lambda kind: not kind.standard)
+    classes = {kind.collection: _unused(kind.name, taken) for kind in ranked}
     blocks, rough = [], False
-    for kind, name in zip(kinds, classes, strict=True):
+    for kind in kinds:
+        name = classes[kind.collection]
         records = collections.get(kind.collection, ())
         blocks += [_class(kind, name, taken), _collection(kind, name, records)]
         rough = rough or _has_rough_dates(kind, records)

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from uac_git.model.lines import Cited, Fact, Retire, Same, Set
-from uac_git.model.schema import OWNER, Field, Record, RecordType, Value
+from uac_git.model.schema import OWNER, Field, Record, RecordType, Value, natural_key
 from uac_git.model.values import fits
 
 # When a message was said, and its position in its conversation.
-Place = tuple[float, int]
+Place = tuple[tuple[str, float], int]
 
 WHO = Field("who", "text")
 
@@ -20,6 +22,7 @@ class Shelves:
     retired: dict[str, Record] = field(default_factory=dict)
     withheld: dict[str, Record] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
+    twins: dict[str, list[str]] = field(default_factory=dict)
     # Edits that don't fit the schema, as after a clash between two clones.
     misfits: set[str] = field(default_factory=set)
 
@@ -55,6 +58,7 @@ def replay_records(
         if edit.id not in shelves.misfits and edit.record in homes:
             histories[shelves.aliases.get(edit.record, edit.record)].append(edit)
     rank = {fact: number for number, fact in enumerate(facts)}
+
     for record_id, history in histories.items():
         kind = types[homes[record_id]]
         values: dict[str, Value] = {}
@@ -79,7 +83,52 @@ def replay_records(
         shelf[record_id] = Record(
             record_id, kind.collection, who, values, tuple(cited), said
         )
+
+    _join_twins(shelves, types, facts, rank)
     return shelves
+
+
+def _join_twins(
+    shelves: Shelves,
+    types: Mapping[str, RecordType],
+    facts: Mapping[str, Fact],
+    rank: Mapping[str, int],
+) -> None:
+    shelves.twins.update(_twins(shelves.live.values(), types))
+    for first, others in shelves.twins.items():
+        group = [shelves.live[first], *map(shelves.live.pop, others)]
+        cited = sorted(
+            {f for record in group for f in record.facts}, key=rank.__getitem__
+        )
+        values = {k: v for record in reversed(group) for k, v in record.values.items()}
+        shelves.live[first] = replace(
+            group[0], values=values, facts=tuple(cited), said=facts[cited[-1]].said
+        )
+    firsts = {
+        other: first for first, others in shelves.twins.items() for other in others
+    }
+    shelves.aliases.update(
+        {a: firsts.get(b, b) for a, b in shelves.aliases.items()} | firsts
+    )
+
+
+def _twins(
+    records: Iterable[Record], types: Mapping[str, RecordType]
+) -> dict[str, list[str]]:
+    """Records with one natural key that contradict each other in nothing."""
+    firsts: dict[tuple[str, ...], tuple[str, dict[str, Value]]] = {}
+    twins: dict[str, list[str]] = defaultdict(list)
+    for record in records:
+        kind = types[record.collection]
+        if not kind.key or any(name not in record.values for name in kind.key):
+            continue
+        rest = {k: v for k, v in record.values.items() if k not in kind.key}
+        key = natural_key(kind, record.who, record.values)
+        first, known = firsts.setdefault(key, (record.id, rest))
+        if first != record.id and all(known.get(k, v) == v for k, v in rest.items()):
+            known.update(rest)
+            twins[first].append(record.id)
+    return twins
 
 
 def _fits(edit: Set, fields: Mapping[str, Field] | None) -> bool:

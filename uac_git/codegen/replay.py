@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import TypeVar
 
-from uac_git.codegen.records import Place, replay_records
+from uac_git.codegen.records import Place, Shelves, replay_records
 from uac_git.codegen.schema import replay_schema
 from uac_git.codegen.state import State
 from uac_git.model.lines import (
@@ -70,8 +70,9 @@ def replay(lines: Collection[Line]) -> State:
         retired=shelves.retired,
         withheld=shelves.withheld,
         aliases=shelves.aliases,
+        twins=shelves.twins,
         rules={rule.name: rule for rule in _only(Rule, supported)},
-        conflicts=_only(Conflict, supported),
+        conflicts=_standing(_only(Conflict, supported), shelves),
         acks=_only(Ack, edits),
         pending_messages=[
             m for m in messages if m.role != "assistant" and m.id not in readers
@@ -103,16 +104,27 @@ def _taken_back(lines: Iterable[Line], erased: frozenset[str]) -> set[str]:
     return gone
 
 
+def _standing(conflicts: Iterable[Conflict], shelves: Shelves) -> list[Conflict]:
+    def holds(record_id: str, values: object) -> bool:
+        record = shelves.live.get(shelves.aliases.get(record_id, record_id))
+        return record is not None and record.values == values
+
+    latest = {frozenset(conflict.sides): conflict for conflict in conflicts}
+    return [c for c in latest.values() if all(holds(*side) for side in c.sides.items())]
+
+
 def _unsettled(
     reopened: Iterable[tuple[str, tuple[str, ...]]], reads: Iterable[Read]
 ) -> dict[str, set[str]]:
     """Read marks name what they settle, since clocks can't order two clones' work."""
-    read_again: dict[str, set[str]] = defaultdict(set)
+    read_again: dict[str, list[frozenset[str]]] = defaultdict(list)
     for read in reads:
+        inputs = frozenset(read.inputs if read.settles else ())
         for cause in read.settles:
-            read_again[cause].update(read.inputs)
+            read_again[cause].append(inputs)
     unsettled: dict[str, set[str]] = defaultdict(set)
     for cause, facts in reopened:
-        for fact in set(facts) - read_again[cause]:
-            unsettled[fact].add(cause)
+        for fact in facts:
+            if not any(fact in inputs for inputs in read_again[cause]):
+                unsettled[fact].add(cause)
     return dict(unsettled)

@@ -52,6 +52,10 @@ class Snapshot:
         rules = render_constraints(self.state, self.files)
         return {**self.domains, "constraints/__init__.py": b"", **rules}
 
+    def knows(self, line: str) -> bool:
+        """Whether it is stored, or was and must not be again."""
+        return line in self.logs.lines or line in self.state.erased
+
     def stale_code(self) -> Changes:
         """What it takes to bring the stored Python in line with `code`."""
         paths = {path for path in self.files if path.endswith(".py")} | self.code.keys()

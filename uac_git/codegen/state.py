@@ -19,7 +19,10 @@ class State:
     withheld: dict[str, Record]
     # A record that was said to be the same as another, and the id that both go by.
     aliases: dict[str, str]
+    # The aliases that rest only on a natural key, by the id that they go by.
+    twins: dict[str, list[str]]
     rules: dict[str, Rule]
+    # Those whose sides have not changed.
     conflicts: list[Conflict]
     acks: list[Ack]
     pending_messages: list[Message]

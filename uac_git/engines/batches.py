@@ -7,15 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.codegen.state import State
+from uac_git.engines.briefing import describe_rules
 from uac_git.engines.interface import Batch, Window
 from uac_git.model.lines import Fact, Message
 from uac_git.model.schema import Record
+from uac_git.model.settings import Settings
 from uac_git.model.standard import standard_types
+from uac_git.model.times import instant
 
 WINDOW_CHARACTERS = 12_000
 CONTEXT_MESSAGES = 4
 MATCHING_RECORDS = 40
-RECENT_RECORDS = 15
+RECENT_RECORDS = 10
+SAMPLED_RECORDS = 40
 # Single characters for scripts that are written without spaces.
 _WORD = re.compile(r"[\u2e80-\ud7af]|[^\W_\u2e80-\ud7af]{3,}")
 
@@ -27,15 +31,16 @@ def windows(snapshot: Snapshot, pending: Iterable[Message]) -> Iterator[Window]:
         threads[message.conversation].append(message)
     for thread in threads.values():
         for run in _runs(thread, wanted):
-            shown = thread[max(0, run[0] - CONTEXT_MESSAGES) : run[-1] + 1]
-            yield Window(shown, frozenset(thread[n].id for n in run), snapshot.settings)
+            yield _window(thread, run, snapshot.settings)
 
 
 def _runs(thread: Sequence[Message], wanted: set[str]) -> Iterator[list[int]]:
     run: list[int] = []
     size = 0
     for number, message in enumerate(thread):
-        size += len(message.text)
+        # Messages that are only context are clipped, and all of them carry some JSON.
+        length = len(message.text) if message.id in wanted else 1_000
+        size += min(length, len(message.text)) + 100
         if run and size > WINDOW_CHARACTERS:
             yield run
             run = []
@@ -46,17 +51,35 @@ def _runs(thread: Sequence[Message], wanted: set[str]) -> Iterator[list[int]]:
         yield run
 
 
+def halves(window: Window) -> list[Window]:
+    """Nothing, if it has only one message to read."""
+    at = [
+        n for n, message in enumerate(window.messages) if message.id in window.pending
+    ]
+    runs = (at[: len(at) // 2], at[len(at) // 2 :]) if len(at) > 1 else ()
+    return [_window(window.messages, run, window.settings) for run in runs]
+
+
+def _window(thread: Sequence[Message], run: list[int], settings: Settings) -> Window:
+    shown = thread[max(0, run[0] - CONTEXT_MESSAGES) : run[-1] + 1]
+    return Window(shown, frozenset(thread[number].id for number in run), settings)
+
+
 def batch_of(snapshot: Snapshot, facts: Sequence[Fact], bounded: bool) -> Batch:
     state = snapshot.state
     texts = (f"{fact.text} {fact.subject}" for fact in facts)
+    records = (
+        relevant_records(state, texts) if bounded else list(state.records.values())
+    )
+    shown = {record.id for record in records}
     return Batch(
         facts=facts,
         messages={fact.message: state.messages[fact.message] for fact in facts},
         types={**standard_types(), **state.types},
-        records=(
-            relevant_records(state, texts) if bounded else list(state.records.values())
-        ),
+        records=records,
         settings=snapshot.settings,
+        rules=describe_rules(snapshot) if bounded else {},
+        conflicts=[c.message for c in state.conflicts if shown & c.sides.keys()],
     )
 
 
@@ -82,7 +105,40 @@ def relevant_records(state: State, texts: Iterable[str]) -> list[Record]:
             ranks[number] = min(rank, ranks.get(number, rank))
     chosen = set(sorted(ranks, key=lambda n: (ranks[n], -n))[:MATCHING_RECORDS])
     chosen.update(range(len(records))[-RECENT_RECORDS:])
+    chosen.update(_latest_of_each(records))
     return [records[number] for number in sorted(chosen)]
+
+
+def later_news(before: State, after: State) -> list[Fact]:
+    """Untyped facts that may mean something now that an older record has arrived.
+
+    "We cancelled Tokyo" gave no record, if last year's booking was not yet imported.
+    """
+    since: dict[str, tuple[str, float]] = {}
+    for record in after.records.values():
+        if before.find(record.id) is None:
+            said = instant(after.facts[record.facts[0]].said)
+            name = next((v for v in record.values.values() if isinstance(v, str)), "")
+            for word in _words(f"{name} {record.collection}"):
+                since[word] = min(said, since.get(word, said))
+    oldest = min(since.values(), default=None)
+    return [
+        fact
+        for fact in (before.untyped if oldest else ())
+        if oldest
+        and (said := instant(fact.said)) > oldest
+        and any(said > since[word] for word in _words(fact.text) & since.keys())
+    ]
+
+
+def _latest_of_each(records: Sequence[Record]) -> list[int]:
+    """A diet shares no word with the dinner that breaks it, so sample them all."""
+    seen: Counter[str] = Counter()
+    ranked = []
+    for number in reversed(range(len(records))):
+        seen[records[number].collection] += 1
+        ranked.append((seen[records[number].collection], -number))
+    return [-number for _, number in sorted(ranked)[:SAMPLED_RECORDS]]
 
 
 def _words(text: str) -> set[str]:

@@ -6,16 +6,42 @@ from typing import Any
 
 import msgspec
 
+from uac_git.codegen.constraints import purpose_of, rule_list, standard_rules
+from uac_git.codegen.snapshot import Snapshot
 from uac_git.intake.statements import speaker_of
 from uac_git.model.lines import Fact, Message
 from uac_git.model.schema import Record, RecordType
+from uac_git.model.shipped import TEMPLATES
 
 Json = dict[str, Any]
+EXAMPLE_RULE = "constraints/passport_validity.py"
 
 
 def prompt(*names: str) -> str:
     folder = Path(__file__).parent / "prompts"
     return "\n".join((folder / f"{name}.md").read_text("utf-8") for name in names)
+
+
+def rule_prompt(*names: str) -> str:
+    files = {"The runtime, uac.py": "uac.py", "A rule to learn from": EXAMPLE_RULE}
+    shown = (
+        f"# {title}\n\n```python\n{(TEMPLATES / path).read_text('utf-8')}```\n"
+        for title, path in files.items()
+    )
+    return "\n".join([prompt(*names, "rules"), *shown])
+
+
+def describe_rules(snapshot: Snapshot) -> dict[str, str]:
+    """Standard rules count before they are written, as they come with their records."""
+    rules = {
+        r.name: f"standard: {purpose_of(r.source.encode())}" for r in standard_rules()
+    }
+    for rule in rule_list(snapshot.state, snapshot.code):
+        removed = rule.author == "removed"
+        rules[rule.name] = (
+            "removed by the owner" if removed else f"{rule.author}: {rule.purpose}"
+        )
+    return rules
 
 
 def describe_message(message: Message) -> Json:

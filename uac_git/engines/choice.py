@@ -1,20 +1,95 @@
-"""Which engine to use."""
+"""Which engine to use: from arguments, the environment or git's config.
 
+Never from a tracked file, which could send the memory to someone else's server.
+"""
+
+import math
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
 
-from uac_git.engines.interface import Engine
+from uac_git.engines.interface import LocalEngine
+from uac_git.engines.models.chat import Service
+from uac_git.engines.models.engine import ModelEngine
 from uac_git.model.errors import InputError
 from uac_git.model.text import one_line
 
 OFFLINE = "offline"
+Engine = LocalEngine | ModelEngine
 
 
-def choose_engine(name: str | None, config: Callable[[str], str | None]) -> Engine:
-    """From the argument, the environment or git's config, but never a tracked file."""
-    name = name or os.environ.get("UAC_GIT_ENGINE") or config("uac.engine") or OFFLINE
-    if name.strip().lower() != OFFLINE:
-        raise InputError(f"there is no engine '{one_line(name, 40)}'; use {OFFLINE}")
-    from uac_git.engines.offline import OfflineEngine
+@dataclass(frozen=True)
+class _Defaults:
+    model: str | None
+    endpoint: str
+    # The SDK's own variable for the endpoint.
+    variable: str
+    batch_size: int
+    concurrency: int
 
-    return OfflineEngine()
+
+_MODELS = {
+    "claude": _Defaults(
+        "claude-sonnet-5-5", "https://api.anthropic.com", "ANTHROPIC_BASE_URL", 40, 4
+    ),
+    # Ollama's address. Local models have short contexts, and answer one at a time.
+    "openai": _Defaults(None, "http://localhost:11434/v1", "OPENAI_BASE_URL", 10, 1),
+}
+
+
+def choose_engine(
+    given: dict[str, str | None], config: Callable[[str], str | None]
+) -> Engine:
+    def setting(key: str) -> str | None:
+        found = (
+            given.get(key)
+            or os.environ.get(f"UAC_GIT_{key.upper()}")
+            or config(f"uac.{key}")
+        )
+        return found and found.strip()
+
+    keyed = "claude" if os.environ.get("ANTHROPIC_API_KEY") else OFFLINE
+    name = (setting("engine") or keyed).lower()
+    if name == OFFLINE:
+        from uac_git.engines.offline import OfflineEngine
+
+        return OfflineEngine()
+    if name not in _MODELS:
+        raise InputError(
+            f"there is no engine '{one_line(name, 40)}'; use claude, openai or offline"
+        )
+    defaults = _MODELS[name]
+    if not (model := setting("model") or defaults.model):
+        raise InputError(
+            "the openai engine needs a model; pass --model, or set UAC_GIT_MODEL"
+        )
+    endpoint = (
+        setting("endpoint") or os.environ.get(defaults.variable) or defaults.endpoint
+    )
+    if not _is_url(endpoint):
+        raise InputError("the endpoint must be a URL such as http://localhost:11434/v1")
+    timeout = _positive("timeout", setting("timeout") or 600, float)
+    return ModelEngine(
+        Service(name, model, endpoint, timeout),
+        _positive("batch", setting("batch") or defaults.batch_size, int),
+        _positive("concurrency", setting("concurrency") or defaults.concurrency, int),
+    )
+
+
+def _is_url(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
+
+
+def _positive(key: str, value: object, kind: Callable[[Any], Any]) -> Any:
+    try:
+        if 0 < kind(value) < math.inf:
+            return kind(value)
+    except ValueError:
+        pass
+    raise InputError(f"UAC_GIT_{key.upper()} (or uac.{key}) must be a number above 0")

@@ -1,7 +1,7 @@
 """What an engine is given, and what it must answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from uac_git.model.lines import Fact, Message
@@ -32,15 +32,15 @@ class Batch:
     types: Mapping[str, RecordType]
     records: Sequence[Record]
     settings: Settings
+    # For a model: what each rule does, and the conflicts raised about the records.
+    rules: Mapping[str, str] = field(default_factory=dict)
+    conflicts: Sequence[str] = ()
 
 
-class Engine(Protocol):
-    @property
-    def name(self) -> str: ...
+class LocalEngine(Protocol):
+    """An engine that is quick and free, and so reads everything under the lock."""
 
-    @property
-    def batch_size(self) -> int | None:
-        """The most facts in a batch. With None, a batch is all facts and records."""
+    name: str
 
     def memorize(self, window: Window) -> list[Statement]: ...
 

@@ -31,7 +31,7 @@ def gate(after: Snapshot, parents: Sequence[Snapshot], cache: Path) -> list[Find
     changed = [
         path
         for path, data in after.files.items()
-        if data
+        if not path.endswith("/__init__.py")
         and after.code.get(path) == data
         and not any(parent.files.get(path) == data for parent in parents)
     ]

@@ -38,7 +38,11 @@ def _removals(after: Snapshot, parent: Snapshot) -> Iterator[Finding]:
         for number, raw in logs.numbered(old):
             if raw in kept or number in unreadable:
                 continue
-            if logs.decode(path, raw).id not in after.state.erased:
+            line = logs.decode(path, raw)
+            forged = not logs.has_true_id(line, raw) or logs.is_misquoted(
+                line, parent.logs.lines
+            )
+            if not forged and line.id not in after.state.erased:
                 yield Finding(
                     "logs", path, number, f"removed or changed: {_NEVER_EDIT}"
                 )
@@ -68,7 +72,7 @@ def _fault(line: Line, raw: bytes, after: Snapshot) -> str | None:
             return f"quotes {line.message}, which is not in the archive"
         if message.role == "assistant":
             return "quotes an assistant, and facts come only from people"
-        if not line.quote or message.text[slice(*line.span)] != line.quote:
+        if logs.is_misquoted(line, lines):
             return f"its quote is not in {line.message}"
     if isinstance(line, Cited):
         for fact in line.facts:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from uac_git.codegen.constraints import due_rules
 from uac_git.codegen.schema import merge, objections
 from uac_git.codegen.state import State
-from uac_git.model.lines import Declare, Extend, Fact, Line, Read, Set
+from uac_git.model.lines import Declare, Extend, Fact, Line, Read, Same, Set
 from uac_git.model.schema import RecordType
 from uac_git.model.standard import standard_types
 from uac_git.store.logs import sealed
@@ -24,6 +24,7 @@ class Draft:
         self.types = dict(state.types)
         self.new_facts: dict[str, Fact] = {}
         self._clock = state.clock
+        self._twins = dict(state.twins)
 
     def add(self, kind: Any, **fields: object) -> None:
         """Appends an edit of this class."""
@@ -37,6 +38,11 @@ class Draft:
 
     def fact(self, fact_id: str) -> Fact | None:
         return self.new_facts.get(fact_id) or self.state.facts.get(fact_id)
+
+    def join_twins(self, record: str, facts: tuple[str, ...]) -> None:
+        """Before a record changes, or its twins would part from it and stay behind."""
+        for twin in self._twins.pop(record, ()):
+            self.add(Same, record=record, other=twin, facts=facts)
 
     def mark_read(self, inputs: Iterable[str]) -> None:
         readers, unsettled = self.state.readers, self.state.unsettled

@@ -7,7 +7,7 @@ from itertools import count
 from uac_git.codegen.state import State
 from uac_git.model.ids import make_id
 from uac_git.model.lines import Fact
-from uac_git.model.schema import Record, RecordType, Value
+from uac_git.model.schema import Record, RecordType, Value, natural_key
 from uac_git.model.times import instant
 
 Key = tuple[str, ...]
@@ -38,8 +38,8 @@ class Identities:
     def note(self, record: Record, kind: RecordType) -> None:
         if kind.key:
             if before := self._known.get(record.id):
-                self._by_key.pop(_key(kind, before.who, before.values), None)
-            self._by_key[_key(kind, record.who, record.values)] = record.id
+                self._by_key.pop(natural_key(kind, before.who, before.values), None)
+            self._by_key[natural_key(kind, record.who, record.values)] = record.id
         self._known[record.id] = record
 
     def for_new(
@@ -49,7 +49,7 @@ class Identities:
         values: Mapping[str, Value],
         facts: Sequence[Fact],
     ) -> str:
-        key = _key(kind, who, values)
+        key = natural_key(kind, who, values)
         if key in self._by_key:
             return self._by_key[key]
         if former := self._predecessor(kind, who, values, facts):
@@ -62,7 +62,7 @@ class Identities:
         candidates = (make_id("r", key, number) for number in count())
         return next(c for c in candidates if self._is_free(c, said))
 
-    def _is_free(self, record_id: str, said: float) -> bool:
+    def _is_free(self, record_id: str, said: tuple[str, float]) -> bool:
         """A record that has moved to another key still owns its older mentions."""
         if moved := self.get(record_id):
             return said < instant(moved.said)
@@ -87,9 +87,3 @@ class Identities:
             if record.who == who and record.id not in self._known
         ]
         return max(free, key=likeness).id if free else None
-
-
-def _key(kind: RecordType, who: str, values: Mapping[str, Value]) -> Key:
-    parts = (who, *(values.get(name) for name in kind.key))
-    words = (" ".join(str("" if p is None else p).casefold().split()) for p in parts)
-    return (kind.collection, *words)

@@ -54,8 +54,9 @@ def set_record(
     who: str,
     values: dict[str, Value],
     facts: Sequence[Fact],
+    alone: bool = False,
 ) -> None:
-    """Raises ValueError."""
+    """Raises ValueError. With `alone`, the record's twins don't follow it."""
     known = identities.get(record_id)
     before = known.values if known else {}
     if missing := [
@@ -78,7 +79,9 @@ def set_record(
     owner = (
         {} if who == OWNER and (known is None or known.who == OWNER) else {"who": who}
     )
-    record_id = known.id if known else record_id
+    if known and not alone:
+        record_id = known.id
+        draft.join_twins(record_id, cited)
     draft.add(
         Set,
         collection=kind.collection,

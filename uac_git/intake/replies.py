@@ -10,15 +10,17 @@ from uac_git.codegen.snapshot import Snapshot
 from uac_git.intake.draft import Draft
 from uac_git.intake.identity import Identities
 from uac_git.intake.records import checked_values, person, set_record
+from uac_git.intake.rules import add_rule
 from uac_git.intake.statements import Quoter
 from uac_git.intake.types import declare_type, extend_type, known_type
 from uac_git.model.errors import Finding, GateError
-from uac_git.model.lines import Fact, Line, Retire, Same
+from uac_git.model.lines import Conflict, Fact, Line, Retire, Same
 from uac_git.model.reply import (
     AnyProposal,
     DeclareType,
     ExtendType,
     LabelledStatement,
+    RaiseConflict,
     Reply,
     RetireRecord,
     SameRecord,
@@ -26,7 +28,11 @@ from uac_git.model.reply import (
 )
 from uac_git.model.schema import Record
 from uac_git.model.text import count, one_line
+from uac_git.model.values import is_date
 
+_MESSAGE_LENGTH = 1_000
+# Types first and conflicts last, wherever they stand in a reply.
+_STAGES: dict[type, int] = {DeclareType: -2, ExtendType: -1, RaiseConflict: 1}
 _RECORD_ID = re.compile(r"r_[0-9a-f]{8,}")
 
 
@@ -36,20 +42,25 @@ def accept(
     engine: str,
     due: Iterable[Fact] = (),
     former: Iterable[Record] = (),
+    asked: bool = False,
 ) -> list[Line]:
-    """All of the reply or, raising GateError, none. Each `due` fact must be in it."""
+    """All of the reply or, raising GateError, none. Each `due` fact must be in it.
+
+    `former` are the records that a rebuild replaces. With `asked`, the owner has just
+    asked for the reply's rules, so one that was removed may return.
+    """
     intake = _Intake(snapshot, engine, former)
     for number, statement in enumerate(reply.facts):
         with intake.reporting(f"facts[{number}]"):
             intake.add_fact(statement)
-    # Types first, wherever they stand in the reply.
-    edits = sorted(
-        enumerate(reply.edits),
-        key=lambda e: not isinstance(e[1], DeclareType | ExtendType),
-    )
+    edits = sorted(enumerate(reply.edits), key=lambda e: _STAGES.get(type(e[1]), 0))
     for number, edit in edits:
         with intake.reporting(f"edits[{number}]"):
             intake.add_edit(edit)
+    for number, rule in enumerate(reply.rules):
+        with intake.reporting(f"rules[{number}]"):
+            facts = intake.facts(rule.facts) if rule.facts else []
+            add_rule(intake.draft, snapshot, rule, facts, asked)
     for number, item in enumerate(reply.skipped):
         with intake.reporting(f"skipped[{number}]"):
             intake.skip(item)
@@ -89,7 +100,7 @@ class _Intake:
             raise ValueError(f"the label {statement.label!r} is used twice")
         subject = person(statement.subject, self.snapshot.settings.names)
         fact = self.quoter.fact(replace(statement, subject=subject))
-        if fact.id not in self.snapshot.logs.lines:
+        if not self.snapshot.knows(fact.id):
             self.draft.add_fact(fact)
         if statement.label:
             self.fact_labels[statement.label] = fact.id
@@ -108,18 +119,43 @@ class _Intake:
             case ExtendType():
                 extend_type(self.draft, edit)
             case SetRecord():
-                self._set(edit, self._facts(edit.facts))
+                self._set(edit, self.facts(edit.facts))
+            case RaiseConflict():
+                self._conflict(edit)
             case RetireRecord():
-                cited = tuple(fact.id for fact in self._facts(edit.facts))
-                self.draft.add(Retire, record=self._record(edit.record).id, facts=cited)
+                cited = tuple(fact.id for fact in self.facts(edit.facts))
+                record = self._record(edit.record).id
+                self.draft.join_twins(record, cited)
+                self.draft.add(Retire, record=record, facts=cited)
             case SameRecord():
-                cited = tuple(fact.id for fact in self._facts(edit.facts))
+                cited = tuple(fact.id for fact in self.facts(edit.facts))
                 first, second = self._record(edit.record), self._record(edit.other)
                 if (first.collection, first.who) != (second.collection, second.who):
                     raise ValueError(
                         "they are in different collections, or different people's"
                     )
                 self.draft.add(Same, record=first.id, other=second.id, facts=cited)
+
+    def _conflict(self, edit: RaiseConflict) -> None:
+        sides = [self._record(reference) for reference in dict.fromkeys(edit.records)]
+        if not sides or not edit.message.strip():
+            raise ValueError("a conflict needs its records and a message")
+        if edit.until and not (len(edit.until) == 10 and is_date(edit.until)):
+            raise ValueError('until is a day such as "2025-03-04", or empty')
+        # The message repeats each side's words, so it must go if they are forgotten.
+        cited = [fact.id for fact in self.facts(edit.facts)]
+        cited += [side.facts[0] for side in sides]
+        self.draft.add(
+            Conflict,
+            severity=edit.severity,
+            message=one_line(edit.message, _MESSAGE_LENGTH),
+            sides={
+                s.id: {k: v for k, v in s.values.items() if v is not None}
+                for s in sides
+            },
+            facts=tuple(dict.fromkeys(cited)),
+            until=edit.until or None,
+        )
 
     def _set(self, edit: SetRecord, facts: Sequence[Fact]) -> None:
         kind = known_type(self.draft, edit.collection)
@@ -149,7 +185,7 @@ class _Intake:
             '"new1" that a valid earlier edit gave to a new record'
         )
 
-    def _facts(self, references: Sequence[str]) -> list[Fact]:
+    def facts(self, references: Sequence[str]) -> list[Fact]:
         if not references:
             raise ValueError("it cites no fact; every edit needs at least one")
         ids = dict.fromkeys(self.fact_labels.get(r, r) for r in references)

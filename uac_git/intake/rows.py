@@ -8,13 +8,14 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from uac_git.codegen.snapshot import Snapshot
+from uac_git.intake.arrivals import Arrival, admit
 from uac_git.intake.draft import Draft
 from uac_git.intake.identity import Identities
 from uac_git.intake.records import checked_values, person, set_record
 from uac_git.intake.statements import Quoter
 from uac_git.model import names
-from uac_git.model.ids import make_id
-from uac_git.model.lines import DATA, Line, Message
+from uac_git.model.ids import digest, make_id
+from uac_git.model.lines import DATA, Fact, Line, Message
 from uac_git.model.reply import Statement
 from uac_git.model.schema import OWNER, Field, FieldType, RecordType
 from uac_git.model.values import is_date
@@ -33,7 +34,7 @@ def row_lines(
     state = snapshot.state
     draft = Draft(state, DATA)
     given = {name: value for name, value in row.items() if name != "who"}
-    who = person(str(row.get("who") or OWNER), snapshot.settings.names)
+    who = person(str(row.get("who") or ""), snapshot.settings.names)
     kind = _type_for(draft, names.collection_name(collection), given)
     # A column that has only ever been empty has no type yet.
     typed = {field.name for field in kind.fields}
@@ -45,7 +46,7 @@ def row_lines(
             if v is not None or names.field_name(n) in typed
         ),
     )
-    content = values if who == OWNER else {"who": who, **values}
+    content = {"who": who, **values} if who else values
     text = (
         f"{kind.collection}: {json.dumps(content, ensure_ascii=False, sort_keys=True)}"
     )
@@ -56,29 +57,31 @@ def row_lines(
         return []
     position = 1 + max((m.position for m in earlier), default=-1)
     message = Message(
-        make_id("m", thread, position, text),
-        SOURCE,
-        thread,
-        position,
-        said,
-        "user",
-        text,
+        "", SOURCE, thread, position, said, "user", text, digest(thread, position)
     )
-    if message.id in snapshot.logs.lines or message.id in state.erased:
+    if not (admitted := admit(snapshot, [Arrival(message)]).messages):
         return []
-    fact = Quoter({message.id: message}, DATA).fact(
-        Statement(message.id, text, text, who)
-    )
-    draft.lines.append(message)
-    draft.add_fact(fact)
     identities = Identities(state)
+    record_id = make_id("r", thread)
+    known = identities.get(record_id)
+    who = who or (known.who if known else OWNER)
+    fact = verbatim(draft, admitted[0], who)
     if key is None:
         record_id = identities.for_new(kind, who, values, [fact])
-    else:
-        record_id = make_id("r", thread)
-    set_record(draft, identities, kind, record_id, who, values, [fact])
-    draft.mark_read([message.id, fact.id])
+    set_record(
+        draft, identities, kind, record_id, who, values, [fact], alone=key is not None
+    )
     return draft.finish()
+
+
+def verbatim(draft: Draft, message: Message, subject: str = OWNER) -> Fact:
+    """Adds a message that is one fact as it stands, and that no engine need read."""
+    statement = Statement(message.id, message.text, message.text, subject)
+    fact = Quoter({message.id: message}, draft.engine).fact(statement)
+    draft.lines.append(message)
+    draft.add_fact(fact)
+    draft.mark_read([message.id, fact.id])
+    return fact
 
 
 def _type_for(draft: Draft, collection: str, row: Mapping[str, object]) -> RecordType:

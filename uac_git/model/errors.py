@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from uac_git.model.results import WriteResult
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,9 @@ class QueryError(InputError):
 
 class EngineError(UacError):
     """The engine failed. Its input is archived and still pending."""
+
+    # What the write did store, with the alerts that it raised.
+    result: "WriteResult | None" = None
 
 
 class GateError(UacError):

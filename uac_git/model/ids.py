@@ -17,5 +17,9 @@ def make_id(prefix: Prefix, *parts: object) -> str:
     return f"{prefix}_{digest(prefix, *parts)}"
 
 
+def message_id(origin: str, role: str, text: str) -> str:
+    return make_id("m", origin, role, text)
+
+
 def fact_id(message: str, span: tuple[int, int], ordinal: int) -> str:
     return make_id("f", message, span, ordinal)

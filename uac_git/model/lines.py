@@ -27,6 +27,8 @@ class Message(Entry, frozen=True, tag="message"):
     said: str | None
     role: Role
     text: str
+    # A hash of where it came from, so that its id can be checked against its text.
+    origin: str
     speaker: str | None = None
 
 

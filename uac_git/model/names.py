@@ -22,7 +22,14 @@ _REFUSED = re.compile(
 # Generated modules use these themselves.
 _USED = {"bool", "dataclass", "dataclasses", "facts", "int", "list", "str", "tuple"}
 _NOT_FIELDS = _USED | {"id", "who", "mro"}
-_NOT_COLLECTIONS = _USED | {"date", "time", "today", "len", "sum", "min", "max", "set"}
+# Queries use these.
+_HELPERS = """
+    abs add_months all any callable chr date datetime days_between defaultdict dict
+    divmod earliest enumerate filter float format frozenset getattr isinstance iter
+    latest len map max mean median min next ord pow query_result range repr reversed
+    round set slice sorted sum time timedelta today zip
+"""
+_NOT_COLLECTIONS = _USED | set(_HELPERS.split())
 IMPORTED_CLASSES = frozenset(
     {"Date", "Decimal", "Literal", "Record", "RoughDate", "Time"}
 )

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from uac_git.model.schema import OWNER, FieldType
+from uac_git.model.schema import OWNER, FieldType, Severity
 
 FactIds = Annotated[
     list[str],
@@ -118,14 +118,59 @@ class SameRecord(Proposal, frozen=True, tag="same"):
     facts: FactIds
 
 
-AnyProposal = DeclareType | ExtendType | SetRecord | RetireRecord | SameRecord
+class RaiseConflict(Proposal, frozen=True, tag="conflict"):
+    """Raise an alert about records that clash. It clears when one of them changes."""
+
+    records: list[RecordRef]
+    severity: Severity
+    message: Annotated[
+        str,
+        Meta(
+            description="To the owner: both sides, why they clash, and the next step."
+        ),
+    ]
+    facts: FactIds
+    until: Annotated[
+        str, Meta(description='The last day it matters, as "2025-03-04", or empty.')
+    ] = ""
+
+
+AnyProposal = (
+    DeclareType | ExtendType | SetRecord | RetireRecord | SameRecord | RaiseConflict
+)
+
+
+class ExampleRecord(Part, frozen=True):
+    collection: str
+    values: list[FieldValue]
+    who: str = OWNER
+
+
+class Example(Part, frozen=True):
+    """A whole small memory, and the day on which to check it."""
+
+    today: Annotated[str, Meta(description='Such as "2025-03-04".')]
+    records: list[ExampleRecord]
+
+
+class ProposedRule(Part, frozen=True):
+    """A module for constraints/, with an example that fires and a near miss."""
+
+    name: Annotated[str, Meta(description='Such as "dining_budget".')]
+    source: str
+    fires: Example
+    quiet: Example
+    facts: Annotated[
+        list[str], Meta(description="The facts that call for it. It goes if they do.")
+    ] = []
 
 
 class Reply(Part, frozen=True):
-    """Facts and typed edits for pending input."""
+    """Facts, typed edits and rules for pending input."""
 
     facts: list[LabelledStatement] = []
     edits: list[AnyProposal] = []
+    rules: list[ProposedRule] = []
     skipped: Annotated[
         list[str],
         Meta(description="Ids of the input that you read and that gives no record."),

@@ -1,11 +1,13 @@
 """What operations return."""
 
-from dataclasses import dataclass, field
+import operator
+from dataclasses import astuple, dataclass, field
 from datetime import date
 from typing import Literal
 
 from uac_git.model.errors import Finding
 from uac_git.model.schema import Severity
+from uac_git.model.text import count
 
 SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
 
@@ -64,8 +66,49 @@ class Commit:
 
 
 @dataclass(frozen=True)
+class Tokens:
+    input: int = 0
+    output: int = 0
+    # The part of the input that was read from the server's cache.
+    cached: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(*map(operator.add, astuple(self), astuple(other)))
+
+    def __sub__(self, other: "Tokens") -> "Tokens":
+        return Tokens(*map(operator.sub, astuple(self), astuple(other)))
+
+    def __str__(self) -> str:
+        return f"{self.input:,} in ({self.cached:,} cached), {self.output:,} out"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a run would send to a model."""
+
+    destination: str
+    messages: int
+    facts: int
+    tokens: int
+
+    def __str__(self) -> str:
+        work = f"{count(self.messages, 'message')} and {count(self.facts, 'fact')}"
+        return f"{work}, roughly {self.tokens:,} input tokens, to {self.destination}"
+
+
+@dataclass(frozen=True)
+class RuleInfo:
+    name: str
+    author: Literal["standard", "model", "user", "removed"]
+    purpose: str
+
+
+@dataclass(frozen=True)
 class WriteResult:
     engine: str | None = None
+    tokens: Tokens | None = None
+    # Only from a dry run with a model.
+    estimate: Estimate | None = None
     commits: list[Commit] = field(default_factory=list)
     # How many are new.
     messages: int = 0

@@ -44,3 +44,11 @@ class Record(Struct, frozen=True):
     facts: tuple[str, ...]
     # When the latest of them was said.
     said: str | None = None
+
+
+def natural_key(
+    kind: RecordType, who: str, values: Mapping[str, Value]
+) -> tuple[str, ...]:
+    parts = (who, *(values.get(name) for name in kind.key))
+    words = (" ".join(str("" if p is None else p).casefold().split()) for p in parts)
+    return (kind.collection, *words)

@@ -1,5 +1,6 @@
 """When something was said, and what day it is."""
 
+import math
 import os
 import re
 import warnings
@@ -92,12 +93,12 @@ def stamp(moment: Moment, settings: Settings) -> str:
     return moment.isoformat()
 
 
-def instant(said: str | None) -> float:
-    """For sorting. Undated comes first, and a bare day is its midnight in UTC."""
+def instant(said: str | None) -> tuple[str, float]:
+    """For sorting: the speaker's own day, then the time. What is missing is first."""
     if said is None:
-        return float("-inf")
+        return "", -math.inf
     moment = datetime.fromisoformat(said)
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    return said[:10], moment.timestamp() if moment.tzinfo else -math.inf
 
 
 def now(settings: Settings) -> datetime:

@@ -10,14 +10,14 @@ from uac_git.engines import briefing
 from uac_git.engines.batches import relevant_records
 from uac_git.engines.briefing import Json
 from uac_git.engines.choice import OFFLINE
-from uac_git.intake.replies import accept
 from uac_git.model.errors import InputError
 from uac_git.model.reply import Reply
 from uac_git.model.results import WriteResult
 from uac_git.model.standard import standard_types
-from uac_git.operations.structure import commit_edits
+from uac_git.operations.proposals import vetted
 from uac_git.operations.workspace import Workspace
 from uac_git.operations.writing import writing
+from uac_git.reports.commit_messages import structure_subject
 
 AGENT = "agent"
 
@@ -31,13 +31,15 @@ class Pending:
     remaining: int
     types: list[Json]
     records: list[Json]
+    rules: dict[str, str]
     reply_schema: Json
 
 
 def pending(workspace: Workspace, limit: int) -> Pending:
     if limit < 1:
         raise InputError("the limit must be at least 1")
-    state = workspace.head().state
+    head = workspace.head()
+    state = head.state
     # The latest first, as that is what the agent has just heard.
     left = [f for f in reversed(state.untyped) if state.readers[f.id] == {OFFLINE}]
     waiting = [*state.pending_facts, *left]
@@ -46,12 +48,13 @@ def pending(workspace: Workspace, limit: int) -> Pending:
     facts = [fact for fact in state.facts.values() if fact.id in chosen]
     texts = [*(message.text for message in messages), *(fact.text for fact in facts)]
     return Pending(
-        instructions=briefing.prompt("agent", "structure"),
+        instructions=briefing.rule_prompt("agent", "structure"),
         messages=[briefing.describe_message(message) for message in messages],
         facts=[briefing.describe_fact(fact) for fact in facts],
         remaining=len(state.pending_messages) + len(waiting) - len(texts),
         types=briefing.describe_types({**standard_types(), **state.types}.values()),
         records=[briefing.describe_record(r) for r in relevant_records(state, texts)],
+        rules=briefing.describe_rules(head),
         reply_schema=msgspec.json.schema(Reply),
     )
 
@@ -64,6 +67,6 @@ def apply(workspace: Workspace, given: Mapping[str, Any]) -> WriteResult:
             f"the reply does not fit the schema that `uac-git pending` prints: {error}"
         ) from None
     with writing(workspace, AGENT) as write, write.locked() as head:
-        if lines := accept(reply, head, AGENT):
-            commit_edits(write, head, lines)
+        if lines := vetted(workspace, head, reply, AGENT):
+            write.commit(head, lines, structure_subject(lines))
     return write.result

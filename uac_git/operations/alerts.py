@@ -77,18 +77,10 @@ def _identified(rule: str, raised: Sequence[Raised], state: State) -> list[Alert
 
 
 def _standing_conflicts(state: State, today: date) -> Iterator[Raised]:
-    latest = {frozenset(conflict.sides): conflict for conflict in state.conflicts}
-    for conflict in latest.values():
-        sides = {
-            state.aliases.get(r, r): values for r, values in conflict.sides.items()
-        }
-        unchanged = all(
-            record in state.records
-            and all(state.records[record].values.get(k) == v for k, v in values.items())
-            for record, values in sides.items()
-        )
-        if unchanged and today.isoformat() <= (conflict.until or "9999"):
-            yield Raised(conflict.severity, conflict.message, list(sides), "")
+    for conflict in state.conflicts:
+        if today.isoformat() <= (conflict.until or "9999"):
+            sides = [state.aliases.get(record, record) for record in conflict.sides]
+            yield Raised(conflict.severity, conflict.message, sides, "")
 
 
 def _acknowledged(alerts: Sequence[Alert], state: State, today: date) -> set[str]:

@@ -1,30 +1,36 @@
 """Phase one: conversations into the archive, and their facts into the log."""
 
+import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from msgspec.structs import replace
 
 from uac_git.codegen.snapshot import Snapshot
-from uac_git.engines.interface import Engine
+from uac_git.engines.choice import Engine
+from uac_git.engines.models.engine import ModelEngine
+from uac_git.intake.arrivals import Admitted, admit
+from uac_git.intake.draft import Draft
 from uac_git.model.errors import InputError
-from uac_git.model.ids import make_id
-from uac_git.model.lines import Fact, Line, Message
+from uac_git.model.lines import Fact, Retract
 from uac_git.model.results import WriteResult
 from uac_git.model.settings import DateOrder, Settings
-from uac_git.model.text import count
+from uac_git.model.text import count, one_line
 from uac_git.model.times import now, parse_moment
 from uac_git.operations.memorize import memorized_lines
+from uac_git.operations.spending import approve, is_large, planned
 from uac_git.operations.structure import catch_up
 from uac_git.operations.workspace import Workspace
 from uac_git.operations.writing import Write, writing
 from uac_git.reports.commit_messages import speaker_lines
-from uac_git.sources.conversation import Conversation, Source, Turn
+from uac_git.sources.conversation import Source
 from uac_git.sources.message_lists import read_message_lists
-from uac_git.sources.messages import to_messages
+from uac_git.sources.messages import to_arrivals
 from uac_git.sources.reading import read_path, read_stream
+from uac_git.sources.remembered import statement
 
 Input = (
     str | os.PathLike[str] | BinaryIO | Mapping[str, Any] | Sequence[Mapping[str, Any]]
@@ -52,20 +58,22 @@ def ingest(
     when = None if date is None else parse_moment(date, settings.date_order)
     # Every file is read before any is stored, so a bad one changes nothing.
     sources = [_read(item, settings) for item in inputs]
-    messages = {m.id: m for s in sources for m in to_messages(s, settings, me, when)}
-    new = _unknown(messages.values(), head)
-    notes = [_found(source) for source in sources]
-    if known := len(messages) - len(new):
-        notes.append(f"{count(known, 'message')} already stored.")
-    if undated := sum(message.said is None for message in new):
-        notes.append(f"{count(undated, 'message')} undated; --date gives them a date.")
+    arrivals = [a for s in sources for a in to_arrivals(s, settings, me, when)]
+    admitted = admit(head, arrivals)
+    new = admitted.messages
+    notes = [*map(_found, sources), *_remarks(admitted, len(arrivals), settings)]
+    plan = None
+    if isinstance(chosen, ModelEngine):
+        after = head.with_lines(new)
+        plan = planned(chosen, after, after.state.pending_facts)
     if dry_run:
-        return WriteResult(engine=chosen.name, messages=len(new), notes=notes)
-    with writing(workspace, chosen.name) as write:
+        return WriteResult(chosen.name, estimate=plan, messages=len(new), notes=notes)
+    approve(workspace, plan)
+    with writing(workspace, chosen) as write:
         write.notes += notes
         with write.locked() as head:
             about = [f"Source: {source.name} ({source.format})" for source in sources]
-            _archive(write, head, _unknown(messages.values(), head), chosen, about)
+            _archive(write, head, admit(head, arrivals), chosen, about)
         catch_up(write, chosen, structure)
     return write.result
 
@@ -74,78 +82,76 @@ def remember(
     workspace: Workspace, text: str, date: object, engine: str | None
 ) -> WriteResult:
     chosen = workspace.engine(engine)
-    with writing(workspace, chosen.name) as write:
+    with writing(workspace, chosen) as write:
         with write.locked() as head:
-            _archive(
-                write, head, [statement(head, text, date)], chosen, ["Source: remember"]
-            )
-        catch_up(write, chosen, structure=True)
+            message = statement(head, text, date)
+            write.notes += _remarks(Admitted([message], []), 1, head.settings)
+            _archive(write, head, Admitted([message], []), chosen, ["Source: remember"])
+        # One sentence must not set off a large import that nobody agreed to.
+        backlog = is_large(planned(chosen, head, head.state.pending_facts))
+        catch_up(write, chosen, structure=True, only=message.id if backlog else None)
     return write.result
-
-
-def statement(head: Snapshot, text: str, date: object) -> Message:
-    """Always a new message: "Took my pill", said twice, is two facts."""
-    if not text.strip():
-        raise InputError("there is nothing to remember; give a statement")
-    settings = head.settings
-    when = now(settings) if date is None else parse_moment(date, settings.date_order)
-    turn = Turn("user", text.strip(), when=when)
-    [message] = to_messages(
-        Source("remember", "remember", [Conversation([turn])]), settings, None, None
-    )
-    # On a bare day, it follows whatever else was said that day.
-    rivals = (
-        m.position for m in head.state.messages.values() if m.said == message.said
-    )
-    message = replace(message, position=1 + max(rivals, default=-1))
-    while not _unknown([message], head):
-        message = replace(message, id=make_id("m", message.id))
-    return message
 
 
 def _read(item: Input, settings: Settings) -> Source:
     if isinstance(item, str | os.PathLike):
-        return read_path(Path(item), settings)
-    if isinstance(item, Mapping | Sequence):
-        return read_message_lists([item], "the application", settings.date_order)
-    if not hasattr(item, "read"):
-        raise InputError("ingest takes a path, a binary file or a list of messages")
-    return read_stream(item, "standard input", settings)
+        source = read_path(Path(item), settings)
+    elif isinstance(item, Mapping | list | tuple):
+        source = read_message_lists([item], "the application", settings.date_order)
+    elif isinstance(item, io.IOBase) and not isinstance(item, io.TextIOBase):
+        source = read_stream(cast(BinaryIO, item), "standard input", settings)
+    else:
+        raise InputError(
+            "ingest takes a path, a file opened as binary, or a list of messages"
+        )
+    if not any(conversation.turns for conversation in source.conversations):
+        raise InputError(f"{_found(source)} It needs a user's or an assistant's text")
+    return source
 
 
 def _found(source: Source) -> str:
-    turns = count(sum(len(c.turns) for c in source.conversations), "message")
-    found = (
-        f"{source.name}: {turns} in {count(len(source.conversations), 'conversation')}"
-    )
+    turns = [
+        turn for conversation in source.conversations for turn in conversation.turns
+    ]
+    found = f"{source.name}: {count(len(turns), 'message')}"
+    found += f" in {count(len(source.conversations), 'conversation')}"
+    if names := dict.fromkeys(turn.name for turn in turns if turn.name):
+        found += f", by {one_line(', '.join(names), 200)}"
     skipped = ", ".join(
         f"{number} {reason}" for reason, number in source.skipped.items()
     )
     return f"{found}; skipped {skipped}." if skipped else f"{found}."
 
 
-def _unknown(messages: Iterable[Message], head: Snapshot) -> list[Message]:
-    return [
-        m
-        for m in messages
-        if m.id not in head.logs.lines and m.id not in head.state.erased
-    ]
+def _remarks(admitted: Admitted, arrived: int, settings: Settings) -> list[str]:
+    days = [message.said and message.said[:10] for message in admitted.messages]
+    tomorrow = str(now(settings).date() + timedelta(1))
+    numbers = {
+        "already stored": arrived - len(days),
+        "replaced, as the owner or the date was corrected": len(admitted.replaced),
+        "undated, so ranked oldest; ingest again with --date to date them": days.count(
+            None
+        ),
+        "dated in the future, so later than all said until then": sum(
+            (d or "") > tomorrow for d in days
+        ),
+    }
+    return [f"{count(n, 'message')} {remark}." for remark, n in numbers.items() if n]
 
 
 def _archive(
-    write: Write,
-    head: Snapshot,
-    messages: Sequence[Message],
-    engine: Engine,
-    about: list[str],
+    write: Write, head: Snapshot, admitted: Admitted, engine: Engine, about: list[str]
 ) -> None:
-    if not messages:
+    if not (messages := admitted.messages):
         return
-    lines: list[Line] = list(messages)
+    draft = Draft(head.state, engine.name)
+    if admitted.replaced:
+        draft.add(Retract, targets=tuple(admitted.replaced))
+    lines = [*messages, *draft.lines]
     try:
         # A model reads later, outside the lock.
-        if engine.batch_size is None:
-            lines += memorized_lines(write, head.with_lines(messages), messages, engine)
+        if not isinstance(engine, ModelEngine):
+            lines += memorized_lines(write, head.with_lines(lines), messages, engine)
     finally:
         facts = count(sum(isinstance(line, Fact) for line in lines), "fact")
         subject = f"ingest: {count(len(messages), 'message')}, {facts}"

@@ -1,10 +1,13 @@
 """Storing one row of an application's own data."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 
 from uac_git.intake.rows import row_lines
 from uac_git.model.errors import InputError
+from uac_git.model.names import collection_name
 from uac_git.model.results import WriteResult
+from uac_git.model.standard import standard_types
 from uac_git.model.text import one_line
 from uac_git.model.times import now, stamp
 from uac_git.operations.workspace import Workspace
@@ -12,9 +15,9 @@ from uac_git.operations.writing import writing
 
 
 def put(
-    workspace: Workspace, collection: str, row: Mapping[str, object], key: str | None
+    workspace: Workspace, collection: str, row: Mapping[str, object], key: object
 ) -> WriteResult:
-    if not collection.strip():
+    if not isinstance(collection, str) or not collection.strip():
         raise InputError("put needs the name of a collection")
     if (
         not isinstance(row, Mapping)
@@ -25,11 +28,19 @@ def put(
     with writing(workspace) as write, write.locked() as head:
         said = stamp(now(head.settings), head.settings)
         try:
-            lines = row_lines(head, collection, row, key, said)
+            lines = row_lines(
+                head, collection, row, None if key is None else str(key), said
+            )
         except ValueError as error:
             raise InputError(
                 one_line(f"can't put this in {collection}: {error}")
             ) from None
         if lines:
             write.commit(head, lines, "put: 1 record", ["Source: an application"])
+        name = collection_name(collection)
+        if name not in {*head.state.types, *standard_types()}:
+            for near in get_close_matches(name, standard_types(), n=1, cutoff=0.7):
+                write.notes.append(
+                    f"{name} is a new collection. Standard rules read {near}."
+                )
     return write.result

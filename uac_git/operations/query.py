@@ -15,7 +15,7 @@ MAX_CHARACTERS = 100_000
 
 
 def query(workspace: Workspace, code: str) -> QueryResult:
-    if not 0 < len(code.strip()) <= MAX_CHARACTERS:
+    if not isinstance(code, str) or not 0 < len(code.strip()) <= MAX_CHARACTERS:
         raise QueryError(
             f"a query is 1 to {MAX_CHARACTERS:,} characters of Python, such as"
             " len(trips)"

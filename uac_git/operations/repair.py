@@ -1,12 +1,14 @@
 """Mending what got past the gate, and catching up with a newer renderer."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.model.errors import Finding, RepositoryError
+from uac_git.model.lines import Line
 from uac_git.model.settings import RENDERER
 from uac_git.model.text import count
 from uac_git.operations.workspace import up_to_date
@@ -14,13 +16,13 @@ from uac_git.store import logs
 from uac_git.store.history import LostLine, lost_lines
 from uac_git.store.repository import Repository
 from uac_git.store.settings import UPGRADE, dump_settings
-from uac_git.store.tree import SETTINGS, Changes
+from uac_git.store.tree import SETTINGS
 
 
 def lost_findings(
     repo: Repository, commit: str, snapshot: Snapshot, fresh: bool = False
 ) -> list[Finding]:
-    lost = lost_lines(repo, commit, snapshot.files, snapshot.state.erased, fresh)
+    lost = _lost(repo, commit, snapshot, fresh)
     return [
         Finding(
             "history",
@@ -42,9 +44,9 @@ def mended(repo: Repository, commit: str, head: Snapshot) -> tuple[Snapshot, lis
             f"so this one may only read it; {UPGRADE}"
         )
     after, notes = head, []
-    lost = lost_lines(repo, commit, head.files, head.state.erased)
+    lost = _lost(repo, commit, head)
     if lost or head.logs.unreadable:
-        after = head.changed(_restored_logs(head, lost))
+        after = _restored(head, lost)
     if lost:
         notes.append(
             f"Restored {count(len(lost), 'log line')} that a commit had removed."
@@ -67,17 +69,34 @@ def mended(repo: Repository, commit: str, head: Snapshot) -> tuple[Snapshot, lis
     return after, notes
 
 
-def _restored_logs(head: Snapshot, lost: Sequence[LostLine]) -> Changes:
-    """A lost line also replaces any altered copy of itself."""
-    ids = {item.line.id for item in lost}
-    junk = {(finding.file, finding.line) for finding in head.logs.unreadable}
-    changes = {}
-    for path in {item.path for item in lost} | {path for path, _ in junk}:
-        rows = [
-            raw
-            for number, raw in logs.numbered(head.files.get(path, b""))
-            if (path, number) not in junk and logs.decode(path, raw).id not in ids
-        ]
-        rows += [item.raw for item in lost if item.path == path]
-        changes[path] = b"".join(row + b"\n" for row in rows)
-    return changes
+def _lost(
+    repo: Repository, commit: str, head: Snapshot, fresh: bool = False
+) -> list[LostLine]:
+    def matters(line: Line) -> bool:
+        return line.id not in head.state.erased and not logs.is_misquoted(
+            line, head.logs.lines
+        )
+
+    return lost_lines(repo, commit, head.files, matters, fresh)
+
+
+def _restored(head: Snapshot, lost: Sequence[LostLine]) -> Snapshot:
+    """With the lost lines, and without those that were altered or can't be read."""
+    rows: dict[str, list[tuple[bytes, Line]]] = defaultdict(list)
+    for path in filter(logs.is_log, head.files):
+        rows[path] = []
+        for _, raw in logs.numbered(head.files[path]):
+            with suppress(ValueError):
+                if logs.has_true_id(line := logs.decode(path, raw), raw):
+                    rows[path].append((raw, line))
+    for item in lost:
+        rows[item.path].append((item.raw, item.line))
+    lines = {line.id: line for kept in rows.values() for _, line in kept}
+    return head.changed(
+        {
+            path: b"".join(
+                raw + b"\n" for raw, line in kept if not logs.is_misquoted(line, lines)
+            )
+            for path, kept in rows.items()
+        }
+    )

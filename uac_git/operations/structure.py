@@ -1,42 +1,107 @@
 """Phase two: pending facts into typed records."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from uac_git.codegen.snapshot import Snapshot
-from uac_git.engines.batches import batch_of
-from uac_git.engines.interface import Engine
+from uac_git.engines.batches import batch_of, later_news
+from uac_git.engines.choice import Engine
+from uac_git.engines.interface import LocalEngine
+from uac_git.engines.models.chat import BadReply
+from uac_git.engines.models.engine import ModelEngine
 from uac_git.intake.replies import accept
-from uac_git.model.lines import Line
+from uac_git.model.errors import GateError
+from uac_git.model.lines import Fact, Line
 from uac_git.model.results import WriteResult
+from uac_git.operations.batching import STEP, ask_for_edits, in_batches
 from uac_git.operations.memorize import memorize_pending
+from uac_git.operations.rule_writing import write_wanted_rules
+from uac_git.operations.spending import approve, planned
 from uac_git.operations.workspace import Workspace
 from uac_git.operations.writing import Write, writing
 from uac_git.reports.commit_messages import structure_subject
 
 
-def structure(workspace: Workspace, engine: str | None) -> WriteResult:
+def structure(workspace: Workspace, engine: str | None, dry_run: bool) -> WriteResult:
     chosen = workspace.engine(engine)
-    with writing(workspace, chosen.name) as write:
+    head = workspace.head()
+    plan = planned(chosen, head, head.state.pending_facts)
+    if dry_run:
+        return WriteResult(
+            engine=chosen.name, estimate=plan, pending=head.state.pending
+        )
+    approve(workspace, plan)
+    with writing(workspace, chosen) as write:
         catch_up(write, chosen, structure=True)
-        if not write.commits:
+        if not write.commits and not write.failures:
             write.notes.append(f"Nothing is pending. {_last_regeneration(workspace)}")
     return write.result
 
 
-def catch_up(write: Write, engine: Engine, structure: bool) -> None:
-    memorize_pending(write, engine)
+def catch_up(
+    write: Write, engine: Engine, structure: bool, only: str | None = None
+) -> None:
+    """Whatever is pending or, with `only`, that one message."""
+    memorize_pending(write, engine, only)
     if not structure:
         return
     with write.locked() as head:
-        if facts := head.state.pending_facts:
-            write.workspace.progress("Typing facts", 0, len(facts))
-            reply = engine.structure(batch_of(head, facts, bounded=False))
-            commit_edits(write, head, accept(reply, head, engine.name, facts))
-            write.workspace.progress("Typing facts", len(facts), len(facts))
+        facts = [
+            fact for fact in head.state.pending_facts if only in (None, fact.message)
+        ]
+        if facts and not isinstance(engine, ModelEngine):
+            write.workspace.progress(STEP, 0, len(facts))
+            lines = _typed_locally(engine, head, facts)
+            after = head.with_lines(lines)
+            own = (
+                f
+                for f in later_news(head.state, after.state)
+                if head.state.readers[f.id] == {engine.name}
+            )
+            if news := list(own):
+                lines += _typed_locally(engine, after, news)
+                after = head.with_lines(lines)
+            write.commit(head, lines, structure_subject(lines), after=after)
+            write.workspace.progress(STEP, len(facts), len(facts))
+    if facts and isinstance(engine, ModelEngine):
+        in_batches(write, engine, facts, partial(_type_batch, write, engine))
+        news = later_news(head.state, write.workspace.head().state)[
+            -engine.batch_size :
+        ]
+        in_batches(write, engine, news, partial(_type_batch, write, engine, again=True))
 
 
-def commit_edits(write: Write, head: Snapshot, lines: Sequence[Line]) -> None:
-    write.commit(head, lines, structure_subject(lines))
+def _typed_locally(
+    engine: LocalEngine, head: Snapshot, facts: Sequence[Fact]
+) -> list[Line]:
+    return accept(
+        engine.structure(batch_of(head, facts, bounded=False)), head, engine.name, facts
+    )
+
+
+def _type_batch(
+    write: Write, engine: ModelEngine, batch: Sequence[Fact], again: bool = False
+) -> None:
+    """The model answers outside the lock, so another writer may get there first."""
+
+    def waiting(snapshot: Snapshot) -> list[Fact]:
+        state = snapshot.state
+        ids = {fact.id for fact in (state.untyped if again else state.pending_facts)}
+        return [fact for fact in batch if fact.id in ids]
+
+    while facts := waiting(snapshot := write.workspace.head()):
+        reply, wanted = ask_for_edits(write, engine, snapshot, facts)
+        with write.locked() as head:
+            if waiting(head) != facts:
+                continue
+            try:
+                lines = accept(reply, head, engine.name, facts)
+            except GateError as error:
+                raise BadReply(str(error.findings[0])) from None
+            if lines:
+                write.commit(head, lines, structure_subject(lines))
+        write_wanted_rules(write, engine, wanted)
+        return
 
 
 def _last_regeneration(workspace: Workspace) -> str:

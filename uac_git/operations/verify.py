@@ -8,7 +8,7 @@ from uac_git.model.errors import Finding
 from uac_git.operations.repair import lost_findings
 from uac_git.operations.workspace import Workspace
 from uac_git.store.transaction import finish_interrupted
-from uac_git.store.tree import read_tree
+from uac_git.store.tree import SETTINGS, read_tree
 
 
 def verify(workspace: Workspace) -> list[Finding]:
@@ -30,6 +30,11 @@ def verify_staged(workspace: Workspace) -> list[Finding]:
         repo.head(),
         repo.git.ask("rev-parse", "--verify", "--quiet", "MERGE_HEAD"),
     ]
-    return gate(
-        staged, [workspace.read(commit) for commit in commits if commit], repo.cache
-    )
+    parents = [workspace.read(commit) for commit in commits if commit]
+    findings = gate(staged, parents, repo.cache)
+    # Another renderer's files can't be checked, so a hand must not claim one.
+    if staged.settings.renderer not in {parent.settings.renderer for parent in parents}:
+        findings.append(
+            Finding("files", SETTINGS, None, "only uac-git changes `renderer`")
+        )
+    return findings

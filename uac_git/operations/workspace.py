@@ -1,15 +1,15 @@
 """An open memory: its repository, and the commit that was read last."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date
 
 from uac_git.codegen.constraints import rule_names, rule_path
 from uac_git.codegen.snapshot import Snapshot
-from uac_git.engines.choice import choose_engine
-from uac_git.engines.interface import Engine
+from uac_git.engines.choice import Engine, choose_engine
 from uac_git.intake.draft import STANDARD, Draft
 from uac_git.model.errors import Finding
+from uac_git.model.results import Estimate
 from uac_git.sandbox.run import Raised, Sandbox
 from uac_git.store.hooks import install_hooks
 from uac_git.store.repository import Repository
@@ -19,12 +19,22 @@ from uac_git.store.tree import Files, read_tree
 
 # Told the step, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
+# Asked before a large run is sent to a model.
+Confirm = Callable[[Estimate], bool]
 
 
 class Workspace:
-    def __init__(self, repo: Repository, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        repo: Repository,
+        progress: Progress | None = None,
+        confirm: Confirm | None = None,
+        choices: Mapping[str, str | None] | None = None,
+    ) -> None:
         self.repo = repo
         self.progress: Progress = progress or (lambda step, done, total: None)
+        self.confirm = confirm
+        self._choices = dict(choices or {})
         self._last: tuple[str, Snapshot] | None = None
         self._runs: list[tuple[Files, date, list[list[Raised] | Finding]]] = []
 
@@ -62,7 +72,9 @@ class Workspace:
         return results
 
     def engine(self, name: str | None) -> Engine:
-        return choose_engine(name, self.repo.config)
+        return choose_engine(
+            self._choices | ({"engine": name} if name else {}), self.repo.config
+        )
 
 
 def up_to_date(snapshot: Snapshot) -> Snapshot:

@@ -6,10 +6,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from uac_git.codegen.snapshot import Snapshot
+from uac_git.engines.choice import Engine
+from uac_git.engines.models.engine import ModelEngine
 from uac_git.gate.gate import gate
-from uac_git.model.errors import GateError, UacError
+from uac_git.model.errors import EngineError, GateError, UacError
 from uac_git.model.lines import Fact, Line, Message
-from uac_git.model.results import CheckResult, Commit, WriteResult
+from uac_git.model.results import CheckResult, Commit, Tokens, WriteResult
 from uac_git.model.settings import RENDERER
 from uac_git.model.text import count
 from uac_git.model.times import now
@@ -17,10 +19,12 @@ from uac_git.operations.alerts import evaluate
 from uac_git.operations.check import refresh_views
 from uac_git.operations.repair import mended
 from uac_git.operations.workspace import Workspace
-from uac_git.reports.changes import alert_changes, record_changes
+from uac_git.reports.changes import alert_changes, outranked, record_changes
 from uac_git.reports.commit_messages import change_paragraphs, commit_message
 from uac_git.store.history import mark_whole
 from uac_git.store.transaction import Transaction, transaction
+
+_MOST_NOTES = 10
 
 
 @dataclass
@@ -29,13 +33,17 @@ class Write:
 
     workspace: Workspace
     engine: str | None
+    model: ModelEngine | None
     commits: list[Commit] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Why each piece of input that stays pending could not be read.
+    failures: list[str] = field(default_factory=list)
     result: WriteResult = field(default_factory=WriteResult)
     _lines: list[Line] = field(default_factory=list)
     _first: Snapshot | None = None
     _held: Transaction | None = None
     _parent: str = ""
+    _billed: Tokens = Tokens()
 
     @contextmanager
     def locked(self) -> Iterator[Snapshot]:
@@ -48,14 +56,8 @@ class Write:
             after, notes = mended(repo, self._parent, head)
             if notes:
                 kind = "upgrade" if head.settings.renderer < RENDERER else "repair"
-                # Judged against its own logs, since mending them may drop a line.
-                base = head.changed(
-                    {p: d for p, d in after.files.items() if p.endswith(".jsonl")}
-                )
                 files = len(after.changes_since(head))
-                self._land(
-                    head, after, base, f"{kind}: {count(files, 'file')}", [notes]
-                )
+                self._land(head, after, f"{kind}: {count(files, 'file')}", [notes])
                 self.notes += notes
             yield after if notes else head
         self._held = None
@@ -66,21 +68,28 @@ class Write:
         lines: Sequence[Line],
         subject: str,
         about: Sequence[str] = (),
+        after: Snapshot | None = None,
     ) -> None:
-        self.commit_snapshot(head, head.with_lines(lines), subject, about)
+        """`after` is `head` with the lines, if the caller has it already."""
+        self.commit_snapshot(head, after or head.with_lines(lines), subject, about)
         self._lines += lines
 
     def commit_snapshot(
         self, head: Snapshot, after: Snapshot, subject: str, about: Sequence[str] = ()
     ) -> None:
         engine = [f"Engine: {self.engine}"] if self.engine else []
-        self._land(head, after, head, subject, [[*about, *engine]])
+        if self.model and (total := self.model.meter.total) != self._billed:
+            engine += [
+                f"Model: {self.model.service.model}",
+                f"Tokens: {total - self._billed}",
+            ]
+            self._billed = total
+        self._land(head, after, subject, [[*about, *engine]])
 
     def _land(
         self,
         head: Snapshot,
         after: Snapshot,
-        base: Snapshot,
         subject: str,
         paragraphs: list[list[str]],
     ) -> None:
@@ -92,7 +101,7 @@ class Write:
         with ThreadPoolExecutor(1) as pool:
             # The rules run while mypy does.
             checks = pool.map(self._check, (head, after) if changed else ())
-            if findings := gate(after, [base], repo.cache):
+            if findings := gate(after, [head], repo.cache):
                 refusal = "the gate refused the change; nothing of it was stored"
                 raise GateError(refusal, findings)
             if changed:
@@ -116,6 +125,7 @@ class Write:
         raised, cleared = alert_changes(self._check(first), self._check(head))
         self.result = WriteResult(
             engine=self.engine,
+            tokens=self.model.meter.total if self.model else None,
             commits=self.commits,
             messages=sum(isinstance(line, Message) for line in self._lines),
             facts=sum(isinstance(line, Fact) for line in self._lines),
@@ -125,16 +135,31 @@ class Write:
             errors=after.errors,
             pending=after.pending,
             untyped=after.untyped,
-            notes=self.notes,
+            notes=self.notes + outranked(self._lines, head.state)[:_MOST_NOTES],
         )
 
 
 @contextmanager
-def writing(workspace: Workspace, engine: str | None = None) -> Iterator[Write]:
+def writing(
+    workspace: Workspace, engine: Engine | str | None = None
+) -> Iterator[Write]:
     """Afterwards `result` is set. The views follow even a write that failed halfway."""
-    write = Write(workspace, engine)
+    name = engine if engine is None or isinstance(engine, str) else engine.name
+    write = Write(workspace, name, engine if isinstance(engine, ModelEngine) else None)
     try:
         yield write
+        if write.failures:
+            failed = count(len(write.failures), "request")
+            raise EngineError(f"{failed} got no usable reply: {write.failures[0]}")
+    except EngineError as error:
+        write.finish()
+        waits = (
+            f". Nothing is lost: {write.result.pending:,} pending, for the next "
+            "`uac-git structure` with any engine"
+        )
+        failure = EngineError(f"{error}{waits if write.result.pending else ''}")
+        failure.result = write.result
+        raise failure from None
     except BaseException:
         if write.commits:
             with suppress(UacError, OSError):

@@ -1,8 +1,9 @@
 """What differs between two states, or two checks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from uac_git.codegen.state import State
+from uac_git.model.lines import Line, Retire, Set
 from uac_git.model.results import Alert, CheckResult, RecordChange
 from uac_git.model.schema import OWNER, Record, Value
 from uac_git.model.text import one_line
@@ -24,6 +25,31 @@ def record_changes(before: State, after: State) -> list[RecordChange]:
         for record in before.records.values()
         if record.id not in after.records
     ]
+
+
+def outranked(lines: Iterable[Line], state: State) -> list[str]:
+    """Notes on new edits that something said later overrides."""
+    last = {line.record: line for line in lines if isinstance(line, Set | Retire)}
+    notes = []
+    for edit in last.values():
+        if (record := state.find(edit.record)) is None or record.facts[
+            -1
+        ] in edit.facts:
+            continue
+        if isinstance(edit, Set):
+            values = {"who": record.who, **record.values}
+            lost = record.id in state.retired or any(
+                values.get(k) != v for k, v in edit.values.items()
+            )
+        else:
+            lost = record.id in state.records
+        if lost:
+            later = record.said[:10] if record.said else "no date"
+            notes.append(
+                f"{record.collection}, {label(record)}: a later statement ({later})"
+                " stands."
+            )
+    return notes
 
 
 def label(record: Record) -> str:
@@ -48,7 +74,7 @@ def _difference(old: Record, new: Record) -> str:
         for name in {**now, **was}
         if was.get(name) != now.get(name)
     ]
-    same = "mentioned again" if len(new.facts) > len(old.facts) else "its facts changed"
+    same = "same values, other facts"
     return one_line(", ".join(moved), 160) or same
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from uac_git.model.errors import Finding
 from uac_git.model.results import Alert, CheckResult, WriteResult
-from uac_git.model.text import one_line
+from uac_git.model.text import count, one_line
 from uac_git.reports.wording import MARKS, coverage, quotes, verdict
 
 _MOST_RECORDS = 20
+_MOST_COMMITS = 20
 
 
 def render_check(result: CheckResult) -> str:
@@ -17,7 +18,10 @@ def render_check(result: CheckResult) -> str:
 
 def render_write(result: WriteResult) -> str:
     rows = [one_line(note) for note in result.notes]
-    rows += [f"{commit.id[:7]} {commit.subject}" for commit in result.commits]
+    rows += [
+        f"{commit.id[:7]} {commit.subject}"
+        for commit in result.commits[-_MOST_COMMITS:]
+    ]
     rows += [
         f"  {MARKS[change.change]} {change.collection}: {change.summary}"
         for change in result.records[:_MOST_RECORDS]
@@ -29,11 +33,21 @@ def render_write(result: WriteResult) -> str:
     rows.append(
         f"{unchanged}{engine}Pending: {result.pending:,}. Untyped: {result.untyped:,}."
     )
+    if result.tokens:
+        rows.append(f"Tokens: {result.tokens}.")
     cleared = [
         f"CLEARED {alert.id}: {one_line(alert.message)}" for alert in result.cleared
     ]
     blocks = [*_failures(result.errors), *map(_alert, result.raised), *cleared]
     return "\n\n".join(["\n".join(rows), *blocks])
+
+
+def render_dry_run(result: WriteResult) -> str:
+    rows = [one_line(note) for note in result.notes]
+    if result.notes:
+        rows.append(f"Would store {count(result.messages, 'message')}.")
+    sent = result.estimate or "nothing anywhere"
+    return "\n".join([*rows, f"Engine: {result.engine}. Would send {sent}."])
 
 
 def _failures(errors: Iterable[Finding]) -> list[str]:

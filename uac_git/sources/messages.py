@@ -1,26 +1,38 @@
-"""Turns to archive messages: who the owner is, and each message's id."""
+"""Turns to archive messages: who the owner is, and what makes two turns the same."""
 
 from collections import Counter
 from datetime import UTC, datetime
 
+from uac_git.intake.arrivals import Arrival
 from uac_git.model.errors import InputError
-from uac_git.model.ids import make_id
+from uac_git.model.ids import digest, make_id
 from uac_git.model.lines import Message, Role
 from uac_git.model.settings import Settings
 from uac_git.model.text import one_line, storable
 from uac_git.model.times import Moment, stamp
-from uac_git.sources.conversation import Source, Turn
+from uac_git.sources.conversation import Conversation, Source, Turn
 
 MAX_MESSAGE_CHARACTERS = 1_000_000
 
 
-def to_messages(
+def to_arrivals(
     source: Source, settings: Settings, me: str | None, date: Moment | None
-) -> list[Message]:
+) -> list[Arrival]:
     """`date` is for the messages that have none."""
     owners = _owners(source, settings, me)
-    occurrences: Counter[str] = Counter()
-    messages = []
+    seen: Counter[str] = Counter()
+
+    def origin(conversation: Conversation, turn: Turn, when: Moment | None) -> str:
+        if conversation.id and turn.id:
+            parts: list[object] = [source.format, when is not None]
+        else:
+            parts = [(turn.name or turn.voice).casefold(), _utc(when)]
+        # Home-made files reuse ids such as "1", so the text always counts too.
+        identity = digest(conversation.id, turn.id, parts, turn.text)
+        seen[identity] += 1
+        return digest(identity, seen[identity])
+
+    arrivals = []
     for conversation in source.conversations:
         thread = None
         for position, turn in enumerate(conversation.turns):
@@ -29,33 +41,26 @@ def to_messages(
                     f"{source.name}: a message is over {MAX_MESSAGE_CHARACTERS:,} "
                     "characters; split or remove it"
                 )
-            text, when = storable(turn.text), turn.when or date
-            # Home-made files reuse ids such as "1", so the text always counts too.
-            if conversation.id and turn.id:
-                identity = make_id("m", source.format, conversation.id, turn.id, text)
-            else:
-                speaker = (turn.name or turn.voice).casefold()
-                identity = make_id(
-                    "m", conversation.id, turn.id, speaker, _utc(when), text
-                )
-            message_id = make_id("m", identity, occurrences[identity])
-            occurrences[identity] += 1
+            when = turn.when or date
+            origins = [origin(conversation, turn, when)]
+            if when and not turn.when:
+                origins.append(origin(conversation, turn, None))
             thread = thread or make_id(
-                "c", source.format, conversation.id or message_id
+                "c", source.format, conversation.id or origins[0]
             )
-            messages.append(
-                Message(
-                    id=message_id,
-                    source=source.format,
-                    conversation=thread,
-                    position=position,
-                    said=stamp(when, settings) if when else None,
-                    role=_role(turn, owners),
-                    text=text,
-                    speaker=turn.name and storable(turn.name),
-                )
+            message = Message(
+                id="",
+                source=source.format,
+                conversation=thread,
+                position=position,
+                said=stamp(when, settings) if when else None,
+                role=_role(turn, owners),
+                text=storable(turn.text),
+                origin=origins[0],
+                speaker=turn.name and storable(turn.name),
             )
-    return messages
+            arrivals.append(Arrival(message, tuple(origins[1:])))
+    return arrivals
 
 
 def _utc(when: Moment | None) -> str | None:
@@ -78,11 +83,13 @@ def _owners(source: Source, settings: Settings, me: str | None) -> set[str]:
     ]
     names = {turn.name.casefold(): turn.name for turn in people if turn.name}
     wanted = {name.strip().casefold() for name in ([me] if me else settings.names)}
-    if owners := names.keys() & wanted:
+    if (owners := names.keys() & wanted) or not names:
         return owners
-    if not names or any(turn.voice == "user" and not turn.name for turn in people):
+    users = {turn.name for turn in people if turn.voice == "user"}
+    # The owner speaks without a name. A named "user" beside them could be them too.
+    if None in users and (me or len(users) == 1):
         return set()
-    if not me and len(names) == 1 and all(turn.voice == "user" for turn in people):
+    if not me and len(names) == 1 and all(t.voice == "user" and t.name for t in people):
         return set(names)
     listed = one_line(", ".join(names.values()), 300)
     problem = (

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from uac_git.model.errors import InputError
 from uac_git.model.settings import Settings
+from uac_git.model.text import storable
 from uac_git.sources.conversation import Source
 from uac_git.sources.message_lists import read_message_lists
 from uac_git.sources.transcripts import read_transcript
@@ -23,11 +24,8 @@ _BLANK = re.compile(r"\s*")
 
 
 def read_path(path: Path, settings: Settings) -> Source:
-    try:
-        with path.open("rb") as file:
-            return read_stream(file, path.name, settings)
-    except OSError as error:
-        raise InputError(f"can't read {path}: {error.strerror}; name a file") from None
+    with _opened(path) as file:
+        return read_stream(file, path.name, settings)
 
 
 def read_stream(stream: BinaryIO, name: str, settings: Settings) -> Source:
@@ -38,12 +36,26 @@ def read_stream(stream: BinaryIO, name: str, settings: Settings) -> Source:
         return read_transcript(text, name, settings.date_order, settings.names)
 
 
+def read_source_code(path: Path) -> str:
+    with _opened(path) as file, _naming(path.name):
+        return storable(read_text(file)).replace("\r\n", "\n")
+
+
 def read_json(stream: BinaryIO, name: str) -> Any:
     with _naming(name):
         first, *others = json_values(read_text(stream))
         if others:
             raise InputError("it holds several JSON values; give one")
         return first
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"can't read {path}: {error.strerror}; name a file") from None
 
 
 @contextmanager

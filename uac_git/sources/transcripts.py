@@ -97,8 +97,10 @@ def read_transcript(
 
 def _speakers(lines: list[str], owners: Collection[str]) -> set[str]:
     """Which labels are names, and not the start of a line such as "Note: …"."""
-    roles = _OWNERS | _ASSISTANTS | _MACHINES | {name.casefold() for name in owners}
     labels = [found["name"] for line in lines if (found := _TURN.match(line))]
+    # In a file of "User:" turns, "You:" is an assistant's sample dialogue.
+    owner = [label.casefold() for label in labels if label.casefold() in _OWNERS][:1]
+    roles = {*owner, *_ASSISTANTS, *_MACHINES, *(name.casefold() for name in owners)}
     speakers = set()
     in_reply = False
     for label in labels:

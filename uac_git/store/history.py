@@ -1,5 +1,6 @@
 """Finding log lines that a commit removed, as `git revert` and `--no-verify` can."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -22,7 +23,7 @@ def lost_lines(
     repo: Repository,
     head: str,
     files: Files,
-    erased: frozenset[str],
+    matters: Callable[[Line], bool],
     fresh: bool = False,
 ) -> list[LostLine]:
     """Unless `fresh`, history that was found whole before is not read again."""
@@ -41,7 +42,7 @@ def lost_lines(
     missing = [
         lost
         for lost in removed
-        if lost.raw not in present[lost.path] and lost.line.id not in erased
+        if lost.raw not in present[lost.path] and matters(lost.line)
     ]
     if not missing:
         mark_whole(repo, head)
@@ -67,7 +68,7 @@ def _removed(repo: Repository, span: list[str]) -> list[LostLine]:
     ]
     paths = (logs.FACTS, logs.EDITS, logs.ARCHIVE)
     patch = repo.git.run("diff-tree", *options, "--", *paths, stdin=commits)
-    removed: dict[str, LostLine] = {}
+    removed: dict[bytes, LostLine] = {}
     commit = path = ""
     for row in patch.split(b"\n"):
         if len(row) in (40, 64) and row.isalnum():
@@ -77,6 +78,6 @@ def _removed(repo: Repository, span: list[str]) -> list[LostLine]:
         elif row.startswith(b"-") and is_ours(path):
             with suppress(ValueError):
                 line = logs.decode(path, row[1:])
-                # If a line was altered and then mended, its first form is the true one.
-                removed.setdefault(line.id, LostLine(commit, path, row[1:], line))
+                if logs.has_true_id(line, row[1:]):
+                    removed.setdefault(row, LostLine(commit, path, row[1:], line))
     return list(removed.values())

@@ -1,14 +1,14 @@
 """Reading and appending to the three logs."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import msgspec
 
 from uac_git.model.errors import Finding
-from uac_git.model.ids import fact_id, make_id
+from uac_git.model.ids import fact_id, make_id, message_id
 from uac_git.model.lines import Edit, EditLine, Fact, FactLine, Line, Message
 from uac_git.model.times import instant
 from uac_git.store.tree import Files
@@ -83,10 +83,20 @@ def sealed(edit: E) -> E:
 
 
 def has_true_id(line: Line, raw: bytes) -> bool:
-    """A message's id rests on its source file, so it can't be checked."""
     if isinstance(line, Fact):
         return line.id == fact_id(line.message, line.span, line.ordinal)
-    return isinstance(line, Message) or line.id == _edit_id(json.loads(raw))
+    if isinstance(line, Message):
+        return line.id == message_id(line.origin, line.role, line.text)
+    return line.id == _edit_id(json.loads(raw))
+
+
+def is_misquoted(line: Line, lines: Mapping[str, Line]) -> bool:
+    if not isinstance(line, Fact):
+        return False
+    message = lines.get(line.message)
+    if not isinstance(message, Message) or not has_true_id(message, b""):
+        return False
+    return not line.quote or message.text[slice(*line.span)] != line.quote
 
 
 def _edit_id(fields: dict[str, object]) -> str:

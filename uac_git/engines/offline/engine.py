@@ -30,7 +30,6 @@ RECOGNISERS = {
 
 class OfflineEngine:
     name = "offline"
-    batch_size: int | None = None
 
     def memorize(self, window: Window) -> list[Statement]:
         return [

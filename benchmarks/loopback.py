@@ -1,0 +1,181 @@
+"""A stand-in for a model service, for tests and for counting what is sent.
+
+Its replies are scripted: they show the plumbing, and say nothing of a model's quality.
+It answers 400 to the requests that Anthropic's documentation says the real API refuses.
+"""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+Json = dict[str, Any]
+KEY = "sk-ant-loopback-0123456789"
+
+_PARAMETERS = {"model", "max_tokens", "system", "messages", "output_config", "tools"}
+_KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "enum"}
+_KEYWORDS |= {"const", "anyOf", "$ref", "$defs", "description", "title", "default"}
+
+
+@dataclass(frozen=True)
+class Call:
+    body: Json
+
+    @property
+    def turns(self) -> list[Any]:
+        return [m["content"] for m in self.body["messages"] if m["role"] == "user"]
+
+    @property
+    def payload(self) -> Any:
+        return json.loads(self.turns[0])
+
+    @property
+    def kind(self) -> str:
+        kinds = {"messages": "memorize", "purpose": "rule", "types": "structure"}
+        return next(
+            (kind for key, kind in kinds.items() if key in self.payload), "other"
+        )
+
+    @property
+    def faults(self) -> list[str]:
+        """What the engine sent back about the last reply."""
+        return json.loads(self.turns[-1])["faults"] if len(self.turns) > 1 else []
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A reply that is not a well-formed answer."""
+
+    text: str = ""
+    stop: str = "end_turn"
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+Script = Callable[[Call], Json | Raw | None]
+
+
+@dataclass
+class Loopback:
+    url: str = ""
+    # Where it gives None, each message is one fact, and each fact is skipped.
+    script: Script = lambda call: None
+    calls: list[Call] = field(default_factory=list)
+
+    def of_kind(self, kind: str) -> list[Call]:
+        return [call for call in self.calls if call.kind == kind]
+
+
+def plain_reply(call: Call) -> Json:
+    if call.kind == "memorize":
+        messages = [m for m in call.payload["messages"] if "id" in m]
+        facts = [
+            {"message": m["id"], "quote": m["text"], "text": m["text"], "subject": "me"}
+            for m in messages
+        ]
+        return {"facts": facts}
+    if call.kind == "structure":
+        return {"edits": [], "skipped": [fact["id"] for fact in call.payload["facts"]]}
+    return {"rules": [], "reason": "scripted"}
+
+
+@contextmanager
+def serving() -> Iterator[Loopback]:
+    loopback = Loopback()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            reply = _reply(loopback, self.path, self.headers.get("authorization"), body)
+            data = json.dumps(_envelope(self.path, body, reply)).encode()
+            # The client may have given up waiting.
+            with suppress(OSError):
+                self.send_response(reply.status)
+                headers = {
+                    "content-type": "application/json",
+                    "content-length": len(data),
+                }
+                for name, value in (headers | reply.headers).items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(data)
+
+        def log_message(self, format: str, *args: Any) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        loopback.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield loopback
+        finally:
+            server.shutdown()
+
+
+def _reply(loopback: Loopback, path: str, key: str | None, body: Json) -> Raw:
+    if path == "/v1/messages":
+        if key != f"Bearer {KEY}":
+            return Raw(f"invalid key: {key}", status=401)
+        if faults := list(_request_faults(body)):
+            return Raw("; ".join(faults), status=400)
+    elif path != "/v1/chat/completions":
+        return Raw("not found", status=404)
+    call = Call(body)
+    loopback.calls.append(call)
+    reply = loopback.script(call) or plain_reply(call)
+    return reply if isinstance(reply, Raw) else Raw(json.dumps(reply))
+
+
+def _envelope(path: str, body: Json, reply: Raw) -> Json:
+    if reply.status != 200:
+        return {"type": "error", "error": {"type": "scripted", "message": reply.text}}
+    sent, written = len(json.dumps(body)) // 4, len(reply.text) // 4
+    if path != "/v1/messages":
+        reason = "length" if reply.stop == "max_tokens" else "stop"
+        message = {"role": "assistant", "content": reply.text}
+        return {
+            "choices": [{"index": 0, "finish_reason": reason, "message": message}],
+            "usage": {"prompt_tokens": sent, "completion_tokens": written},
+        }
+    thinking = {"type": "thinking", "thinking": "Scripted.", "signature": "x"}
+    return {
+        "id": "msg_scripted",
+        "type": "message",
+        "role": "assistant",
+        "model": body["model"],
+        "content": [thinking, {"type": "text", "text": reply.text}],
+        "stop_reason": reply.stop,
+        "usage": {"input_tokens": sent, "output_tokens": written},
+    }
+
+
+def _request_faults(body: Json) -> Iterator[str]:
+    yield from (f"{name} is not accepted" for name in body.keys() - _PARAMETERS)
+    roles = [message["role"] for message in body["messages"]]
+    if roles != ["user", "assistant"] * (len(roles) // 2) + ["user"]:
+        yield "turns must alternate, and prefill is not supported"
+    if not all(message["content"] for message in body["messages"]):
+        yield "content must not be empty"
+    if schema := body.get("output_config", {}).get("format", {}).get("schema"):
+        yield from _schema_faults(schema, schema.get("$defs", {}), ())
+
+
+def _schema_faults(
+    node: Json, definitions: Json, within: tuple[str, ...]
+) -> Iterator[str]:
+    yield from (f"{keyword} is not supported" for keyword in node.keys() - _KEYWORDS)
+    if name := node.get("$ref", "").rpartition("/")[2]:
+        if name in within:
+            yield "the schema is recursive"
+        else:
+            yield from _schema_faults(definitions[name], definitions, (*within, name))
+    if node.get("type") == "object" and node.get("additionalProperties") is not False:
+        yield "objects must be closed"
+    if "anyOf" in node and "type" in node:
+        yield "anyOf can't stand beside type"
+    items = [node["items"]] if "items" in node else []
+    for child in (*node.get("properties", {}).values(), *node.get("anyOf", []), *items):
+        yield from _schema_faults(child, definitions, within)

@@ -1,0 +1,1 @@
+"""The engines that use a language model. They share their prompts."""

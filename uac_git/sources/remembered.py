@@ -1,0 +1,22 @@
+"""One statement by the owner, as a message."""
+
+from uac_git.codegen.snapshot import Snapshot
+from uac_git.intake.arrivals import admit_anew
+from uac_git.model.errors import InputError
+from uac_git.model.lines import Message
+from uac_git.model.times import now, parse_moment
+from uac_git.sources.conversation import Conversation, Source, Turn
+from uac_git.sources.messages import to_arrivals
+
+
+def statement(head: Snapshot, text: str, date: object) -> Message:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError("there is nothing to remember; give a statement")
+    settings = head.settings
+    present = now(settings)
+    when = present if date is None else parse_moment(date, settings.date_order)
+    # As a bare day it would sort before everything else that was said today.
+    turn = Turn("user", text.strip(), when=present if when == present.date() else when)
+    source = Source("remember", "remember", [Conversation([turn])])
+    [arrival] = to_arrivals(source, settings, None, None)
+    return admit_anew(head, arrival.message)
