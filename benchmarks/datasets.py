@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from pathlib import Path
@@ -94,7 +94,15 @@ def invented_life(facts: int) -> list[Conversation]:
         trip = f"I flew to {_CITIES[len(messages) // 2 % len(_CITIES)]} on {day}."
         gift = f"I bought {friend} a {thing} for {chance.randint(5, 400)} dollars."
         messages.append((trip if len(messages) % 2 else gift, day))
+    return diary({"date": str(day), "text": text} for text, day in messages)
+
+
+def diary(entries: Iterable[dict[str, str]]) -> list[Conversation]:
+    """Each dated text is a conversation of its own."""
     return [
-        {"date": str(day), "messages": [{"role": "user", "content": text}]}
-        for text, day in messages
+        {
+            "date": entry["date"],
+            "messages": [{"role": "user", "content": entry["text"]}],
+        }
+        for entry in entries
     ]

@@ -15,8 +15,8 @@ from uac_git.model.results import (
     WriteResult,
 )
 from uac_git.model.settings import DateOrder
-from uac_git.model.times import parse_day
 from uac_git.operations import (
+    ack,
     agent,
     check,
     create,
@@ -27,6 +27,7 @@ from uac_git.operations import (
     rules,
     structure,
     verify,
+    views,
 )
 from uac_git.operations import rebuild as rebuilding
 from uac_git.operations.agent import Pending
@@ -146,24 +147,30 @@ class Memory:
         """Store an agent's reply, or raise GateError with findings to mend it by."""
         return agent.apply(self._workspace, reply)
 
-    def check(self, *, today: When = None) -> CheckResult:
-        """Run the rules. No alerts is an all-clear only if the result is `complete`."""
-        day = (
-            None if today is None else parse_day(today, self._workspace.head().settings)
-        )
-        return check.check(self._workspace, day)
+    def check(
+        self, *, today: When = None, at: When = None, assuming: str | None = None
+    ) -> CheckResult:
+        """Run the rules. No alerts is an all-clear only if the result is `complete`.
 
-    def query(self, code: str) -> QueryResult:
+        `at` is a revision or a day. `assuming` is a statement to try, and not store.
+        """
+        return check.check(self._workspace, today, at, assuming)
+
+    def ack(self, alert: str, *, until: When = None) -> WriteResult:
+        """Silence an alert. It returns if its facts or its severity change."""
+        return ack.ack(self._workspace, alert, until)
+
+    def query(self, code: str, *, at: When = None) -> QueryResult:
         """Run Python over the collections and `facts`. It ends with its value."""
-        return query.query(self._workspace, code)
+        return query.query(self._workspace, code, at)
 
     def manifest(self) -> str:
         """The collections and today's alerts, as the text of manifest.py."""
-        return check.refresh_views(self._workspace)[1]
+        return views.refresh_views(self._workspace)[1]
 
-    def show(self, domain: str) -> str:
+    def show(self, domain: str, *, at: When = None) -> str:
         """A domain's Python."""
-        return inspect.show(self._workspace, domain)
+        return inspect.show(self._workspace, domain, at)
 
     def status(self) -> Status:
         return inspect.status(self._workspace)

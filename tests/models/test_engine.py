@@ -220,3 +220,8 @@ def test_remember_does_not_set_off_a_large_backlog(memory, server, monkeypatch):
         1,
     ]
     assert uac("structure", "--yes").returncode == 0 and memory.status().pending == 0
+
+
+def test_what_the_owner_asks_to_keep_is_kept(memory, server):
+    server.script = lambda call: {"facts": []} if call.kind == "memorize" else None
+    assert memory.remember("The gate code is on the fridge.").untyped == 1

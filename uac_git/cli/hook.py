@@ -5,8 +5,8 @@ import click
 from uac_git.cli.output import warn
 from uac_git.cli.root import main, memory_folder
 from uac_git.model.errors import GateError
-from uac_git.operations.check import refresh_views
 from uac_git.operations.verify import verify_staged
+from uac_git.operations.views import refresh_views
 from uac_git.operations.workspace import Workspace
 from uac_git.reports.wording import verdict
 from uac_git.store.repository import Repository

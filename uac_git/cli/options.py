@@ -39,3 +39,4 @@ date_order_option = click.option(
     type=click.Choice(["dmy", "mdy"], case_sensitive=False),
     help="How to read a date such as 03/04/2025.",
 )
+at_option = click.option("--at", metavar="REV", help="As of this revision or day.")

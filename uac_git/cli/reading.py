@@ -4,40 +4,24 @@ import sys
 
 import click
 
-from uac_git.cli.options import json_option
+from uac_git.cli.options import at_option, json_option
 from uac_git.cli.output import emit, to_json, warn
-from uac_git.cli.root import ALERTS, FAILED, main, open_memory
+from uac_git.cli.root import FAILED, main, open_memory
 from uac_git.model.text import count, one_line
 from uac_git.reports.manifest import manifest_values
-from uac_git.reports.text import render_check
-
-
-@main.command()
-@click.option("--today", metavar="D", help="Check as of this day.")
-@json_option
-def check(today: str | None) -> None:
-    """Run the rules and print the alerts.
-
-    Exits with 1 on a warning or worse, and with 3 if a rule failed or input is pending.
-    """
-    result = open_memory().check(today=today)
-    emit(result, render_check(result))
-    if not result.complete:
-        sys.exit(FAILED)
-    if any(alert.severity != "info" for alert in result.alerts):
-        sys.exit(ALERTS)
 
 
 @main.command()
 @click.argument("code")
+@at_option
 @json_option
-def query(code: str) -> None:
+def query(code: str, at: str | None) -> None:
     """Run Python over the collections and `facts`, and print the last expression.
 
     \b
     uac-git query 'len([t for t in trips if t.start.year == 2025])'
     """
-    result = open_memory().query(code)
+    result = open_memory().query(code, at=at)
     value = result.value
     if isinstance(value, list | tuple | dict):
         line = to_json(value)
@@ -86,10 +70,11 @@ def manifest() -> None:
 
 @main.command()
 @click.argument("domain")
+@at_option
 @json_option
-def show(domain: str) -> None:
+def show(domain: str, at: str | None) -> None:
     """Print a domain's Python."""
-    source = open_memory().show(domain)
+    source = open_memory().show(domain, at=at)
     emit({"source": source}, source)
 
 

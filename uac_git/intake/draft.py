@@ -13,7 +13,9 @@ from uac_git.model.schema import RecordType
 from uac_git.model.standard import standard_types
 from uac_git.store.logs import sealed
 
+# The "engine" of edits that no engine made.
 STANDARD = "standard"
+OWNERS_EDIT = "owner"
 
 
 class Draft:

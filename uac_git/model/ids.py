@@ -2,7 +2,11 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Literal
+
+from uac_git.model.errors import InputError
+from uac_git.model.text import one_line
 
 # Message, conversation, fact, edit, record, alert.
 Prefix = Literal["m", "c", "f", "e", "r", "a"]
@@ -23,3 +27,19 @@ def message_id(origin: str, role: str, text: str) -> str:
 
 def fact_id(message: str, span: tuple[int, int], ordinal: int) -> str:
     return make_id("f", message, span, ordinal)
+
+
+def resolve_prefix(given: str, ids: Iterable[str], noun: str, hint: str) -> str:
+    """The one id that starts like this, with or without its letter."""
+    prefix = str(given).strip().lower()
+    found = [
+        i for i in ids if prefix and (i.startswith(prefix) or i[2:].startswith(prefix))
+    ]
+    if len(found) == 1:
+        return found[0]
+    shown = one_line(prefix, 40)
+    if found:
+        raise InputError(
+            f"'{shown}' starts {len(found):,} ids, such as {found[0]}; give more of it"
+        )
+    raise InputError(f"there is no {noun} '{shown}'; {hint}")

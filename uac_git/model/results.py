@@ -31,6 +31,14 @@ class Alert:
 
 
 @dataclass(frozen=True)
+class RecordChange:
+    change: Literal["added", "changed", "removed"]
+    collection: str
+    id: str
+    summary: str
+
+
+@dataclass(frozen=True)
 class CheckResult:
     today: date
     alerts: list[Alert]
@@ -44,19 +52,17 @@ class CheckResult:
     rules: list[str]
     # The rules that are among the errors.
     failed: list[str]
+    # What an assumed statement changed. If that is nothing, no rule saw it.
+    assumed: list[RecordChange] | None = None
+
+    def at_least(self, severity: Severity) -> list[Alert]:
+        levels = SEVERITIES[: SEVERITIES.index(severity) + 1]
+        return [alert for alert in self.alerts if alert.severity in levels]
 
     @property
     def complete(self) -> bool:
         """Whether all input was read and every rule ran."""
         return not self.errors and not self.pending
-
-
-@dataclass(frozen=True)
-class RecordChange:
-    change: Literal["added", "changed", "removed"]
-    collection: str
-    id: str
-    summary: str
 
 
 @dataclass(frozen=True)

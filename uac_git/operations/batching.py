@@ -1,18 +1,21 @@
-"""Taking a model through facts, batch by batch, and around those that it can't type."""
+"""Having an engine type facts: a model batch by batch, and around its failures."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.engines.batches import batch_of
+from uac_git.engines.interface import LocalEngine
 from uac_git.engines.models.chat import BadReply, Refusal
 from uac_git.engines.models.engine import ModelEngine
 from uac_git.engines.models.schemas import WantedRule
+from uac_git.intake.replies import accept
 from uac_git.model.errors import EngineError
-from uac_git.model.lines import Fact
+from uac_git.model.lines import Fact, Line
 from uac_git.model.reply import Reply
 from uac_git.model.schema import Record
 from uac_git.operations.proposals import findings_of, vetted
+from uac_git.operations.workspace import Workspace
 from uac_git.operations.writing import Write
 
 STEP = "Typing facts"
@@ -61,15 +64,21 @@ def in_batches(
 
 
 def ask_for_edits(
-    write: Write,
+    workspace: Workspace,
     engine: ModelEngine,
     snapshot: Snapshot,
     facts: Sequence[Fact],
     former: Sequence[Record] = (),
 ) -> tuple[Reply, list[WantedRule]]:
     review = findings_of(
-        lambda reply: vetted(
-            write.workspace, snapshot, reply, engine.name, facts, former
-        )
+        lambda reply: vetted(workspace, snapshot, reply, engine.name, facts, former)
     )
     return engine.structure(batch_of(snapshot, facts, bounded=True), review)
+
+
+def typed_locally(
+    engine: LocalEngine, head: Snapshot, facts: Sequence[Fact]
+) -> list[Line]:
+    return accept(
+        engine.structure(batch_of(head, facts, bounded=False)), head, engine.name, facts
+    )

@@ -24,9 +24,9 @@ def status(workspace: Workspace) -> Status:
     )
 
 
-def show(workspace: Workspace, name: str) -> str:
+def show(workspace: Workspace, name: str, at: object) -> str:
     """A collection's name gives its domain."""
-    snapshot = workspace.head()
+    snapshot = workspace.at(at)
     types = snapshot.state.types
     domains = sorted({kind.domain for kind in types.values()})
     wanted = name.strip().lower().removeprefix("domains/").removesuffix(".py")

@@ -21,6 +21,7 @@ from uac_git.model.reply import Statement
 from uac_git.model.text import count
 from uac_git.operations.writing import Write
 from uac_git.reports.commit_messages import speaker_lines
+from uac_git.sources.remembered import REMEMBER
 
 STEP = "Reading messages"
 Reading = tuple[Window, list[Statement]]
@@ -42,7 +43,9 @@ def memorized_lines(
     write: Write, snapshot: Snapshot, messages: Sequence[Message], engine: LocalEngine
 ) -> list[Line]:
     spoken = [message for message in messages if message.role != "assistant"]
-    return _lines(snapshot, engine, _read_locally(write, snapshot, spoken, engine))[0]
+    return fact_lines(snapshot, engine, _read_locally(write, snapshot, spoken, engine))[
+        0
+    ]
 
 
 def _read_locally(
@@ -103,7 +106,7 @@ def _read_with_model(
 def _commit(
     write: Write, head: Snapshot, engine: Engine, readings: Sequence[Reading]
 ) -> None:
-    lines, dropped = _lines(head, engine, readings)
+    lines, dropped = fact_lines(head, engine, readings)
     if not lines:
         return
     read = [
@@ -121,7 +124,7 @@ def _commit(
     )
 
 
-def _lines(
+def fact_lines(
     head: Snapshot, engine: Engine, readings: Iterable[Reading]
 ) -> tuple[list[Line], int]:
     """The facts and their read mark, and how many statements had no true quote."""
@@ -138,6 +141,7 @@ def _lines(
         }
         quoter = Quoter(ours, engine.name)
         read += ours
+        heard = set()
         for statement in statements:
             subject = person(statement.subject, head.settings.names)
             try:
@@ -147,5 +151,12 @@ def _lines(
                 continue
             if not head.knows(fact.id):
                 draft.add_fact(fact)
+            heard.add(fact.message)
+        # The owner asked for it to be kept, so it is, whatever the engine made of it.
+        for message in ours.values():
+            if message.source == REMEMBER and message.id not in heard:
+                draft.add_fact(
+                    quoter.fact(Statement(message.id, message.text, message.text))
+                )
     draft.mark_read(read)
     return draft.lines, dropped

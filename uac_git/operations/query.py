@@ -14,13 +14,13 @@ from uac_git.sandbox.run import Sandbox
 MAX_CHARACTERS = 100_000
 
 
-def query(workspace: Workspace, code: str) -> QueryResult:
+def query(workspace: Workspace, code: str, at: object) -> QueryResult:
     if not isinstance(code, str) or not 0 < len(code.strip()) <= MAX_CHARACTERS:
         raise QueryError(
             f"a query is 1 to {MAX_CHARACTERS:,} characters of Python, such as"
             " len(trips)"
         )
-    snapshot = workspace.head()
+    snapshot = workspace.at(at)
     state = snapshot.state
     # A standard collection with no record yet is empty, not unknown.
     files: dict[str, str | None] = dict.fromkeys(standard_types())

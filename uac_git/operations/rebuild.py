@@ -113,7 +113,9 @@ class _Run:
                 file.read_bytes(), type=tuple[Reply, list[WantedRule]]
             )
         if answer is None:
-            answer = ask_for_edits(self.write, engine, self.scratch, facts, self.former)
+            answer = ask_for_edits(
+                self.write.workspace, engine, self.scratch, facts, self.former
+            )
             replace_file(file, msgspec.json.encode(answer), self.saved)
         self._add(answer[0], facts)
         self.wanted += answer[1]

@@ -6,7 +6,7 @@ from pathlib import Path
 from uac_git.codegen.constraints import rule_list, rule_names, rule_path, standard_rules
 from uac_git.engines.models.chat import BadReply
 from uac_git.engines.models.engine import ModelEngine
-from uac_git.intake.draft import Draft
+from uac_git.intake.draft import OWNERS_EDIT, Draft
 from uac_git.intake.rows import verbatim
 from uac_git.intake.rules import RULE_NAMES, declare_imports, is_rule_name
 from uac_git.model.errors import EngineError, Finding, GateError, InputError
@@ -21,8 +21,6 @@ from uac_git.operations.writing import writing
 from uac_git.sandbox.run import Sandbox
 from uac_git.sources.reading import read_source_code
 from uac_git.sources.remembered import statement
-
-OWNER = "owner"
 
 
 def list_rules(workspace: Workspace) -> list[RuleInfo]:
@@ -72,7 +70,7 @@ def _add_file(workspace: Workspace, file: Path) -> WriteResult:
         raise InputError(f"rename {one_line(file.name)}: {RULE_NAMES}")
     source, path = tidied(read_source_code(file)), rule_path(name)
     with writing(workspace) as write, write.locked() as head:
-        draft = Draft(head.state, OWNER)
+        draft = Draft(head.state, OWNERS_EDIT)
         declare_imports(draft, source)
         after = head.changed({path: source.encode()}).with_lines(draft.finish())
         result = Sandbox(after.code, workspace.repo.cache).check(
@@ -92,7 +90,7 @@ def _restore(workspace: Workspace, name: str) -> WriteResult:
         if removal is None or removal.source is not None:
             write.notes.append(f"{name} runs whenever there are records for it.")
         else:
-            draft = Draft(head.state, OWNER)
+            draft = Draft(head.state, OWNERS_EDIT)
             draft.add(Supersede, targets=(removal.id,))
             after = up_to_date(head.with_lines(draft.lines))
             write.commit_snapshot(head, after, "rule: 1 removal taken back")
@@ -108,7 +106,7 @@ def remove_rule(workspace: Workspace, name: str) -> WriteResult:
                 f"use one of {', '.join(present)}" if present else "there are none yet"
             )
             raise InputError(f"there is no rule '{one_line(name, 60)}'; {known}")
-        draft = Draft(head.state, OWNER)
+        draft = Draft(head.state, OWNERS_EDIT)
         known_rule = head.state.rules.get(name)
         # Only names like these can come back by themselves.
         if is_rule_name(name) and (known_rule is None or known_rule.source is not None):

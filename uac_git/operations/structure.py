@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from uac_git.codegen.snapshot import Snapshot
-from uac_git.engines.batches import batch_of, later_news
+from uac_git.engines.batches import later_news
 from uac_git.engines.choice import Engine
-from uac_git.engines.interface import LocalEngine
 from uac_git.engines.models.chat import BadReply
 from uac_git.engines.models.engine import ModelEngine
 from uac_git.intake.replies import accept
 from uac_git.model.errors import GateError
-from uac_git.model.lines import Fact, Line
+from uac_git.model.lines import Fact
 from uac_git.model.results import WriteResult
-from uac_git.operations.batching import STEP, ask_for_edits, in_batches
+from uac_git.operations.batching import STEP, ask_for_edits, in_batches, typed_locally
 from uac_git.operations.memorize import memorize_pending
 from uac_git.operations.rule_writing import write_wanted_rules
 from uac_git.operations.spending import approve, planned
@@ -51,7 +50,7 @@ def catch_up(
         ]
         if facts and not isinstance(engine, ModelEngine):
             write.workspace.progress(STEP, 0, len(facts))
-            lines = _typed_locally(engine, head, facts)
+            lines = typed_locally(engine, head, facts)
             after = head.with_lines(lines)
             own = (
                 f
@@ -59,7 +58,7 @@ def catch_up(
                 if head.state.readers[f.id] == {engine.name}
             )
             if news := list(own):
-                lines += _typed_locally(engine, after, news)
+                lines += typed_locally(engine, after, news)
                 after = head.with_lines(lines)
             write.commit(head, lines, structure_subject(lines), after=after)
             write.workspace.progress(STEP, len(facts), len(facts))
@@ -69,14 +68,6 @@ def catch_up(
             -engine.batch_size :
         ]
         in_batches(write, engine, news, partial(_type_batch, write, engine, again=True))
-
-
-def _typed_locally(
-    engine: LocalEngine, head: Snapshot, facts: Sequence[Fact]
-) -> list[Line]:
-    return accept(
-        engine.structure(batch_of(head, facts, bounded=False)), head, engine.name, facts
-    )
 
 
 def _type_batch(
@@ -90,7 +81,7 @@ def _type_batch(
         return [fact for fact in batch if fact.id in ids]
 
     while facts := waiting(snapshot := write.workspace.head()):
-        reply, wanted = ask_for_edits(write, engine, snapshot, facts)
+        reply, wanted = ask_for_edits(write.workspace, engine, snapshot, facts)
         with write.locked() as head:
             if waiting(head) != facts:
                 continue

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
 
 from uac_git.codegen.constraints import rule_names, rule_path
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.engines.choice import Engine, choose_engine
 from uac_git.intake.draft import STANDARD, Draft
-from uac_git.model.errors import Finding
+from uac_git.model.errors import Finding, InputError
 from uac_git.model.results import Estimate
+from uac_git.model.text import one_line
+from uac_git.model.times import parse_day
 from uac_git.sandbox.run import Raised, Sandbox
 from uac_git.store.hooks import install_hooks
 from uac_git.store.repository import Repository
@@ -60,6 +63,27 @@ class Workspace:
         snapshot = self.read(self.repo.head())
         _ = snapshot.settings
         return snapshot
+
+    def at(self, when: object) -> Snapshot:
+        """A revision, or the end of a day such as 2025-03-04. None is HEAD."""
+        return self.head() if when is None else self.read(self.commit_at(when))
+
+    def commit_at(self, when: object) -> str:
+        text = str(when).strip()
+        if commit := self.repo.commit_named(text):
+            return commit
+        settings = self.head().settings
+        try:
+            day = parse_day(text, settings)
+        except InputError:
+            raise InputError(
+                f"'{one_line(text, 60)}' is not a revision or a date; try HEAD~2 or"
+                " 2025-03-04"
+            ) from None
+        end = datetime.combine(day, time.max, ZoneInfo(settings.timezone))
+        if commit := self.repo.commit_before(end):
+            return commit
+        raise InputError(f"this memory was made after {day}; give a later day")
 
     def run_rules(self, code: Files, today: date) -> list[list[Raised] | Finding]:
         """In the order of their names. A write asks about the same code repeatedly."""

@@ -16,8 +16,8 @@ from uac_git.model.settings import RENDERER
 from uac_git.model.text import count
 from uac_git.model.times import now
 from uac_git.operations.alerts import evaluate
-from uac_git.operations.check import refresh_views
 from uac_git.operations.repair import mended
+from uac_git.operations.views import refresh_views
 from uac_git.operations.workspace import Workspace
 from uac_git.reports.changes import alert_changes, outranked, record_changes
 from uac_git.reports.commit_messages import change_paragraphs, commit_message

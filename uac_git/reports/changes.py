@@ -87,7 +87,7 @@ def alert_changes(
 ) -> tuple[list[Alert], list[Alert]]:
     """Raised, and cleared. An alert whose rule now fails has not cleared."""
     known = {(alert.id, alert.severity) for alert in before.alerts}
-    standing = {alert.id for alert in after.alerts}
+    standing = {alert.id for alert in (*after.alerts, *after.acknowledged)}
     return (
         [alert for alert in after.alerts if (alert.id, alert.severity) not in known],
         [

@@ -42,6 +42,12 @@ def coverage(result: CheckResult) -> list[str]:
             " them)."
         ),
     ]
+    if result.assumed is not None:
+        changes = "; ".join(
+            f"{MARKS[c.change]} {c.collection}: {c.summary}" for c in result.assumed
+        )
+        unseen = "it gave no record, so NO RULE SAW IT; state it as a plain fact"
+        rows.append(f"Assumed, not stored: {changes or unseen}.")
     if result.withheld:
         ids = one_line(", ".join(result.withheld), 200)
         rows.append(

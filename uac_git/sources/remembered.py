@@ -8,6 +8,8 @@ from uac_git.model.times import now, parse_moment
 from uac_git.sources.conversation import Conversation, Source, Turn
 from uac_git.sources.messages import to_arrivals
 
+REMEMBER = "remember"
+
 
 def statement(head: Snapshot, text: str, date: object) -> Message:
     if not isinstance(text, str) or not text.strip():
@@ -17,6 +19,6 @@ def statement(head: Snapshot, text: str, date: object) -> Message:
     when = present if date is None else parse_moment(date, settings.date_order)
     # As a bare day it would sort before everything else that was said today.
     turn = Turn("user", text.strip(), when=present if when == present.date() else when)
-    source = Source("remember", "remember", [Conversation([turn])])
+    source = Source(REMEMBER, REMEMBER, [Conversation([turn])])
     [arrival] = to_arrivals(source, settings, None, None)
     return admit_anew(head, arrival.message)

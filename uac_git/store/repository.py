@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from uac_git.model.errors import RepositoryError
@@ -39,6 +40,16 @@ class Repository:
         raise RepositoryError(
             f"{self.root} has no commit on its current branch; run `git switch main`"
         )
+
+    def commit_named(self, revision: str) -> str | None:
+        if not revision.isprintable():
+            return None
+        options = ("--verify", "--quiet", "--end-of-options")
+        return self.git.ask("rev-parse", *options, f"{revision}^{{commit}}")
+
+    def commit_before(self, moment: datetime) -> str:
+        before = f"--min-age={max(0, int(moment.timestamp()))}"
+        return self.git.text("rev-list", "-1", "--first-parent", before, "HEAD")
 
     def config(self, key: str) -> str | None:
         return self.git.ask("config", "--get", key)

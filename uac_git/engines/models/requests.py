@@ -15,6 +15,7 @@ from uac_git.engines.language.dates import find_dates
 from uac_git.model.lines import Message
 from uac_git.model.schema import RecordType
 from uac_git.model.standard import standard_types
+from uac_git.model.times import now
 
 CONTEXT_CHARACTERS = 1_000
 TYPES_IN_FULL = 40
@@ -88,6 +89,7 @@ def structure_payload(batch: Batch) -> Json:
     own = [k for k in batch.types.values() if k != standard_types().get(k.collection)]
     own.sort(key=lambda kind: kind.collection not in shown)
     return {
+        "today": str(now(batch.settings).date()),
         "owner": batch.settings.names,
         "types": briefing.describe_types(own[:TYPES_IN_FULL]),
         "other_collections": [kind.collection for kind in own[TYPES_IN_FULL:]],
