@@ -1,9 +1,11 @@
 """What domains and constraints import. Written by uac-git: do not edit."""
 
+import re
 from calendar import monthrange
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
+from functools import cache
 from typing import Any, Literal, Self
 
 __all__ = [
@@ -17,8 +19,11 @@ __all__ = [
     "count",
     "days_between",
     "earliest",
+    "is_exact",
     "latest",
     "overlap",
+    "same_person",
+    "same_thing",
     "spell",
     "whose",
 ]
@@ -93,6 +98,11 @@ def latest(day: date) -> date:
     return date(day.year, month, monthrange(day.year, month)[1])
 
 
+def is_exact(day: date) -> bool:
+    """False for a year or a month."""
+    return not isinstance(day, RoughDate)
+
+
 def add_months(day: date, months: int) -> date:
     """The same day some months on, or the month's last day if it has no such day."""
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
@@ -113,6 +123,37 @@ def overlap(
     """Whether two periods can share a day. None leaves that side open."""
     first = max(earliest(day or date.min) for day in (start, other_start))
     return first <= min(latest(day or date.max) for day in (end, other_end))
+
+
+def same_person(record: Record, other: Record) -> bool:
+    """Whether two records are about one person."""
+    return record.who.casefold() == other.who.casefold()
+
+
+def same_thing(name: str, other: str) -> bool:
+    """Whether one name has all the significant words of the other, or its number.
+
+    Ironleaf is the Ironleaf gym membership, but Apple Music is not Apple TV.
+    """
+    fewer, more = sorted([_significant(name), _significant(other)], key=len)
+    if any(re.fullmatch(r"(?!20)\d{4}", word) for word in fewer & more):
+        return True
+    if fewer <= {"card"}:
+        return fewer == more and bool(fewer or name.casefold() == other.casefold())
+    return fewer <= more
+
+
+_FILLER = """a account an and at bank bill ending fee for in membership monthly my of
+    old our payment plan subscription the to with"""
+_ALSO = {"amex": "card", "mastercard": "card", "visa": "card", "fitness": "gym"}
+
+
+@cache
+def _significant(name: str) -> frozenset[str]:
+    words = re.findall(r"\w+", re.sub("['’]", "", name.casefold()))
+    words += [_ALSO[word] for word in words if word in _ALSO]
+    singular = (re.sub(r"(?<=...)s$", "", re.sub("ies$", "y", one)) for one in words)
+    return frozenset(singular).difference(_FILLER.split())
 
 
 def spell(day: date) -> str:

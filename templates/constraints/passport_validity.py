@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from domains.profile import attributes
 from domains.travel import Passport, Trip, passports, trips
 from uac import (
     Alert,
@@ -11,6 +12,7 @@ from uac import (
     days_between,
     earliest,
     latest,
+    same_person,
     spell,
     whose,
 )
@@ -22,8 +24,8 @@ def check(today: date) -> list[Alert]:
         # Without an end, the start is the only day that the trip is known to cover.
         if trip.status != "booked" or latest(trip.end or trip.start) < today:
             continue
-        held = [one for one in passports if one.who.casefold() == trip.who.casefold()]
-        if not held or any(is_home(trip, passport) for passport in held):
+        held = [one for one in passports if same_person(one, trip)]
+        if not held or is_home(trip, held):
             continue
         # One good passport is enough, so judge the one that is sure to last longest.
         best = max(held, key=lambda one: (earliest(one.expires), latest(one.expires)))
@@ -32,10 +34,11 @@ def check(today: date) -> list[Alert]:
     return alerts
 
 
-def is_home(trip: Trip, passport: Passport) -> bool:
-    if not trip.country or not passport.country:
-        return False
-    return trip.country.upper() == passport.country.upper()
+def is_home(trip: Trip, held: list[Passport]) -> bool:
+    """Whether the trip is to the traveller's own country, by passport or by home."""
+    homes = [a for a in attributes if a.name.lower() == "home" and same_person(a, trip)]
+    countries = [one.country for one in held] + [one.country for one in homes]
+    return (trip.country or "").upper() in [one.upper() for one in countries if one]
 
 
 def compare(passport: Passport, trip: Trip) -> Alert | None:

@@ -1,4 +1,4 @@
-"""Common conditions as people say them, and the drugs that they rule out. Data alone.
+"""Common conditions, as people say them. Data alone.
 
 Model-compiled and incomplete. This is not medical advice: ask a pharmacist or doctor.
 """

@@ -134,3 +134,28 @@ def may_be_drug(substance: str) -> bool:
     """False only for what is known to be something else, such as peanuts."""
     everyday = any(is_among(word, EVERYDAY_WORDS) for word in words(substance))
     return bool(ingredients(substance)) or not everyday
+
+
+def named(listing: str) -> set[str]:
+    """The generics in a table's list, such as "nsaid, warfarin, not aspirin"."""
+    found: set[str] = set()
+    for item in listing.split(", "):
+        name = item.removeprefix("not ")
+        drugs = set(MEMBERS.get(name) or [name])
+        found = found | drugs if name == item else found - drugs
+    return found
+
+
+LOCAL_FORM = r"\b(cream|gel|lotion|ointment|shampoo|topical|(eye|ear) ?drops?)\b"
+# These act on the whole body, or are warned against, even from the skin or the eye.
+ABSORBED = named(
+    "androgen, estrogen, miconazole, nitrate, opioid, timolol, topical-retinoid"
+)
+
+
+def absorbed(name: str, dose: str | None) -> list[set[str]]:
+    """The `ingredients` that reach the blood: none, for most creams and eye drops."""
+    # A gel cap is swallowed.
+    form = re.sub(r"(soft|liquid?)[- ]gel|gel[- ]cap", "", f"{name} {dose}".lower())
+    local = re.search(LOCAL_FORM, form)
+    return [drugs for drugs in ingredients(name) if not local or drugs <= ABSORBED]

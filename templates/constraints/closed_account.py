@@ -1,0 +1,41 @@
+"""Warns when a payment goes through an account after the day on which it closed."""
+
+from datetime import date
+
+from domains.finance import Account, Payment, accounts, payments
+from reference.money import describe, is_meant, recent
+from reference.phrasing import gap, on
+from uac import Alert, earliest, latest, same_person, whose
+
+
+def check(today: date) -> list[Alert]:
+    standing = recent(payments, today)
+    alerts = []
+    for account in accounts:
+        if closed := account.closed:
+            still_open = [
+                one.name
+                for one in accounts
+                if not one.closed and same_person(one, account)
+            ]
+            alerts += [
+                conflict(payment, account, closed)
+                for payment in standing
+                if payment.account
+                and earliest(payment.date) > latest(closed)
+                and same_person(payment, account)
+                and is_meant(payment.account, account.name, still_open)
+            ]
+    return alerts
+
+
+def conflict(payment: Payment, account: Account, closed: date) -> Alert:
+    advice = (
+        "Check that it went through" if payment.status == "paid" else "It may bounce"
+    )
+    message = (
+        f"Closed account: {describe(payment)} conflicts with closing {whose(account)} "
+        f"{account.name} {on(closed)}: it comes {gap(closed, payment.date)} later. "
+        f"{advice}; move it to an open account."
+    )
+    return Alert("warning", message, [account, payment])

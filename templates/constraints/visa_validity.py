@@ -1,0 +1,117 @@
+"""Warns when a booked trip falls outside a visa's dates, or its one entry is used."""
+
+from datetime import date, timedelta
+
+from domains.travel import Trip, Visa, trips, visas
+from reference.phrasing import gap, on, period
+from uac import (
+    Alert,
+    Severity,
+    days_between,
+    earliest,
+    latest,
+    overlap,
+    same_person,
+    whose,
+)
+
+SCHENGEN = """
+    AT BE BG CH CZ DE DK EE ES FI FR GR HR HU IS IT LI LT LU LV MT NL NO PL PT RO
+    SE SI SK
+"""
+
+
+def check(today: date) -> list[Alert]:
+    alerts = []
+    for trip in trips:
+        if trip.status != "booked" or latest(trip.end or trip.start) < today:
+            continue
+        held = [visa for visa in visas if applies(visa, trip)]
+        faults = [(v, f) for v in held if (f := assess(v, trip, held, today))]
+        # One good visa is enough. Otherwise report the one that comes nearest.
+        if held and len(faults) == len(held):
+            visa, fault = min(faults, key=lambda one: distance(one[0], trip))
+            alerts.append(conflict(visa, trip, *fault))
+    return alerts
+
+
+def applies(visa: Visa, trip: Trip) -> bool:
+    area = visa.country.upper()
+    countries = [area, *SCHENGEN.split()] if area == "SCHENGEN" else [area]
+    return same_person(visa, trip) and (trip.country or "").upper() in countries
+
+
+def distance(visa: Visa, trip: Trip) -> int:
+    """The days by which a visa misses the trip's start. 0 if it does not."""
+    late = days_between(trip.start, visa.start or trip.start)
+    return max(0, late, days_between(visa.end or visa.used or trip.start, trip.start))
+
+
+def assess(
+    visa: Visa, trip: Trip, held: list[Visa], today: date
+) -> tuple[Severity, str] | None:
+    start, end, last = visa.start, extended_end(visa, held), trip.end or trip.start
+    leaving = "ends" if trip.end else "starts"
+    if end and latest(end) < earliest(last):
+        # Someone who plans a trip years later hardly counts on the old visa.
+        stale = latest(end) < today and days_between(latest(end), trip.start) > 365
+        fault = f"ends {gap(end, last)} before the trip {leaving}"
+        return "info" if stale else "critical", fault
+    if start and latest(trip.start) < earliest(start):
+        return "critical", f"only starts {gap(trip.start, start)} after the trip does"
+    if used := first_entry(visa, trip, held):
+        stale = not end and days_between(latest(used), trip.start) > 365
+        fault = f"allows a single entry, used up by the one {on(used)}"
+        return "info" if stale else "warning", fault
+    if end and earliest(end) < latest(last):
+        return "warning", f"may end before the trip {leaving}"
+    if start and earliest(trip.start) < latest(start):
+        return "info", "may start after the trip does"
+    return None
+
+
+def extended_end(visa: Visa, held: list[Visa]) -> date | None:
+    """Its end, or that of a later visa which takes over without a gap."""
+    end = visa.end
+    later = [one for one in held if (one.start or date.min) > (visa.start or date.min)]
+    for other in sorted(later, key=lambda one: one.start or date.min):
+        if end and other.start and days_between(latest(end), other.start) <= 1:
+            end = max(end, other.end or end, key=latest)
+    return end
+
+
+def first_entry(visa: Visa, trip: Trip, held: list[Visa]) -> date | None:
+    """When a single entry is used up before this trip, if it is."""
+    if visa.entries != "single":
+        return None
+    stays = [one for one in trips if one.status == "booked" and applies(visa, one)]
+    # Paris and then straight on to Rome is one entry.
+    arrival = earliest(trip.start)
+    for stay in sorted(stays, key=lambda one: one.start, reverse=True):
+        if stay.end and stay.start < arrival <= latest(stay.end):
+            arrival = earliest(stay.start)
+    if visa.used:
+        return visa.used if latest(visa.used) < arrival else None
+    # Without a start, take the visa to be as long as single entries usually get.
+    start = visa.start or (visa.end or trip.start) - timedelta(days=180)
+    others = [one for one in held if one.id != visa.id]
+    entries = [
+        stay.start
+        for stay in stays
+        if start <= stay.start
+        and latest(stay.start) < arrival
+        and not any(overlap(v.start, v.end, stay.start, stay.start) for v in others)
+    ]
+    return min(entries, default=None)
+
+
+def conflict(visa: Visa, trip: Trip, severity: Severity, fault: str) -> Alert:
+    name = visa.name or f"{visa.country} visa"
+    verdict = "may conflict" if severity == "info" or "may " in fault else "conflicts"
+    message = (
+        f"Visa conflict: {whose(trip)} trip to {trip.destination}"
+        f"{period(trip.start, trip.end)} {verdict} with {whose(visa)} {name}"
+        f"{period(visa.start, visa.end)}: the visa {fault}. "
+        "Get a visa that covers the trip, if one is needed, or move the trip."
+    )
+    return Alert(severity, message, [visa, trip])
