@@ -6,7 +6,14 @@ from itertools import count
 from typing import NamedTuple
 
 from uac_git.engines.interface import Batch, Window
-from uac_git.engines.offline import allergies, itinerary, medications, passports, trips
+from uac_git.engines.offline import (
+    affairs,
+    allergies,
+    itinerary,
+    medications,
+    passports,
+    trips,
+)
 from uac_git.engines.offline.clause import Clause
 from uac_git.engines.offline.ledger import Ledger, Values
 from uac_git.engines.offline.reading import read_clauses
@@ -25,6 +32,11 @@ RECOGNISERS = {
     "medications": Recogniser(medications.recognise, medications.keys),
     "passports": Recogniser(passports.recognise, passports.keys),
     "trips": Recogniser(trips.recognise, itinerary.keys),
+    "visas": Recogniser(visas.recognise, visas.keys),
+    "conditions": Recogniser(conditions.recognise, conditions.keys),
+    "attributes": Recogniser(profile.recognise_attributes, profile.attribute_keys),
+    "preferences": Recogniser(profile.recognise_preferences, profile.preference_keys),
+    "people": Recogniser(profile.recognise_people, profile.person_keys),
 }
 
 
@@ -47,9 +59,12 @@ class OfflineEngine:
             by_message[fact.message].append(fact)
         for message, facts in by_message.items():
             order = batch.settings.date_order
-            for clause in read_clauses(batch.messages[message], facts, order):
-                for collection, ledger in ledgers.items():
-                    RECOGNISERS[collection].recognise(clause, ledger)
+            clauses = read_clauses(batch.messages[message], facts, order)
+            for clause in clauses:
+                for collection, recogniser in RECOGNISERS.items():
+                    if collection in ledgers:
+                        recogniser.recognise(clause, ledgers[collection])
+            affairs.recognise(clauses, ledgers)
         cited = {
             fact
             for edit in edits
@@ -64,14 +79,15 @@ class OfflineEngine:
 def _ledgers(batch: Batch, edits: list[AnyProposal]) -> dict[str, Ledger]:
     """Not for a collection that is someone's own type under a standard name."""
     labels = (f"new{number}" for number in count(1))
+    keys = {name: recogniser.keys for name, recogniser in RECOGNISERS.items()}
     return {
         name: Ledger(
             name,
-            recogniser.keys,
+            keys_of,
             (record for record in batch.records if record.collection == name),
             edits,
             labels.__next__,
         )
-        for name, recogniser in RECOGNISERS.items()
+        for name, keys_of in (keys | affairs.KEYS).items()
         if name in batch.types and batch.types[name].standard
     }

@@ -1,0 +1,99 @@
+"""Find the times of day in a text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_TIME = (
+    r"(?:(half (?:past )?)?([0-2]?[0-9])(?:[:.h]?([0-5][0-9]))?"
+    r"(?: ?([ap])(?:\.m\.?|m)|( ?o'?clock|-?ish))?|(noon|midday))(?![\w%/]|[.,:][0-9])"
+)
+_CLOCK = re.compile(
+    r"(?:(?P<lead>\b(?:at|from|between|to|for|around|until|till)|@) ?)?"
+    rf"(?<![\w$£€#/.:])(?P<first>{_TIME})"
+    rf"(?:(?: ?[-—] ?| (?:to|till?|'til|until|and) )(?P<last>{_TIME}))?"
+)
+# "At 3 different shops" is no time.
+_UNCOUNTED = re.compile(
+    r" *(?:[^\w ]|\Z)| +(?:on|in|at|for|with|and|so|but|to|i|im|instead|sharp|now"
+    r"|every|this|that|next|same|then|which|what|how)\b"
+)
+_MORNING = re.compile(r"\b(?:morning|breakfast|sunrise|before work)")
+_EVENING = re.compile(
+    r"\b(?:evening|(?:to)?night|dinner|supper|drinks|concert|gig|party|show|movie"
+    r"|after work)"
+)
+_LASTS = re.compile(
+    r"(?<!in )\b(?:(?P<half>half an)|(?P<count>[0-9]{1,3}(?:\.5)?|an|one|two|three|four"
+    r"|five|six))[ -]?(?:(?P<hours>h(?:ou)?rs?)|min(?:ute)?s?)\b(?P<more> and a half)?"
+    r"(?! (?:away|early|before|drive|ago))"
+)
+_COUNTS = {"an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_NOON = 12 * 60
+
+
+class Clock(NamedTuple):
+    """A time, or with `last` a stretch of the day, in minutes after midnight."""
+
+    start: int
+    end: int
+    lead: str
+    first: int
+    last: int | None
+
+
+def find_clocks(folded: str) -> Iterator[Clock]:
+    """The text's dates must be blanked out, or "March 3-5" would be two times."""
+    for match in _CLOCK.finditer(folded):
+        if not _is_clock(match):
+            continue
+        first, is_sure = _read(match["first"], folded)
+        last = None
+        if match["last"]:
+            last, is_last_sure = _read(match["last"], folded)
+            if not is_last_sure:
+                last = first + (last - first) % _NOON
+            elif not is_sure:
+                first = last - (last - first) % _NOON
+        if 0 <= first < 2 * _NOON:
+            yield Clock(*match.span(), match["lead"] or "", first, last)
+
+
+def find_minutes(folded: str) -> int | None:
+    """How long something takes: "90 minutes", "an hour and a half"."""
+    if not (match := _LASTS.search(folded)):
+        return None
+    count = 0.5 if match["half"] else _COUNTS.get(match["count"]) or match["count"]
+    return int((float(count) + bool(match["more"]) / 2) * (60 if match["hours"] else 1))
+
+
+def spell_clock(minutes: int | None) -> str | None:
+    if minutes is None or minutes >= 2 * _NOON:
+        return None
+    return f"{minutes // 60:02}:{minutes % 60:02}"
+
+
+def _is_clock(match: re.Match[str]) -> bool:
+    if re.search("[:a-z]", match["first"] + (match["last"] or "")):
+        return True
+    follows_day = match.string[max(0, match.start() - 3) : match.start()].count("|")
+    is_led = match["lead"] not in (None, "for") or follows_day or match["last"]
+    is_alone = "." in match[0] or _UNCOUNTED.match(match.string, match.end())
+    return bool(is_led and is_alone and not re.fullmatch("20..", match["first"]))
+
+
+def _read(time: str, context: str) -> tuple[int, bool]:
+    """The minutes, and whether the half of the day was said."""
+    half, hour, minute, meridiem, _, noon = re.findall(_TIME, time)[0]
+    if noon:
+        return _NOON, True
+    minutes = int(hour) * 60 + (30 if half else int(minute or 0))
+    if int(hour) > 12 or (hour[0] == "0" and not meridiem):
+        return minutes, True
+    minutes %= _NOON
+    if meridiem:
+        return minutes + _NOON * (meridiem == "p"), True
+    # Whoever says "at 3" or "at 9" and no more means the waking day.
+    is_late = minutes < 8 * 60 or (minutes < 11 * 60 and _EVENING.search(context))
+    is_early = minutes >= 5 * 60 and _MORNING.search(context)
+    return minutes + _NOON * bool(is_late and not is_early), False

@@ -1,0 +1,1 @@
+"""Accounts, payments, subscriptions, limits and standing instructions."""

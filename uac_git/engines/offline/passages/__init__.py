@@ -1,0 +1,1 @@
+"""Whole sentences, for the collections that are typed from cues and not from syntax."""

@@ -1,0 +1,18 @@
+"""Lists of words and phrases, each of which signals one thing."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from uac_git.engines.language.words import WordLists
+
+CUES = WordLists(Path(__file__).parent / "cues.toml")
+
+
+@cache
+def pattern(phrases: frozenset[str]) -> re.Pattern[str]:
+    """In a phrase, "_" is a space, "~" up to four words, and "*" any ending."""
+    choices = "|".join(map(re.escape, sorted(phrases, key=lambda p: (-len(p), p))))
+    choices = choices.replace("_", "[ -]").replace("'", "'?").replace(r"\*", r"\w*")
+    choices = choices.replace(r"\~", r" (?:[\w'-]+ ){0,4}?")
+    return re.compile(rf"(?<![\w'])(?:{choices})(?!\w|'t)")

@@ -1,0 +1,71 @@
+"""Join a message's clauses into passages, leaving out what they only ask."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from uac_git.engines.offline.clause import Clause
+from uac_git.engines.offline.lexicon import WORDS, first_names
+from uac_git.engines.offline.passages.cues import CUES, pattern
+from uac_git.engines.offline.passages.passage import Passage
+
+# These bounds keep reading linear.
+_CLAUSES = 8
+_NEIGHBOURS = 3
+
+_SHORT = dict(pair.split("=") for pair in CUES["short_forms"])
+_SHORT_FORM = re.compile(
+    rf"\b(?:{'|'.join(_SHORT)})\b(?<!the sun)(?<!\bi sat)(?!'| down| in\b)", re.I | re.A
+)
+# Chat often runs a question on from a statement, with no mark between them.
+_QUESTION = re.compile(
+    r"^(?:what|how|why|where|which|who|when (?:is|do|should)|any)(?:'?s)?\b"
+    r"|\b(?:what|how|which|where)(?: \w+){0,2} (?:should|do|can|does|would) \w"
+    r"|\b(?:what'?s|any (?:tips|ideas|advice)|(?:should|can|do) i|can (?:you|u)"
+    r"|is (?:it|that|there))\b"
+)
+_GRANTED = re.compile(r"\b(?:for|to|before|at|about) (?=(?:my|our) )")
+
+
+def read_passages(clauses: Sequence[Clause]) -> list[Passage]:
+    passages: list[Passage] = []
+    for _, group in groupby(clauses, key=lambda clause: clause.facts[0].span):
+        sources = list(group)[:_CLAUSES]
+        text = ", ".join(filter(None, map(_stated, sources)))
+        if text and (said := sources[0].said):
+            text = _SHORT_FORM.sub(lambda short: _SHORT[short[0].lower()], text)
+            earlier = passages[: -_NEIGHBOURS - 1 : -1]
+            own = _is_own(sources[0], not earlier or earlier[0].own)
+            passages.append(Passage(text, sources, said, own, earlier))
+            for passage in earlier:
+                passage.later.append(passages[-1])
+    return passages
+
+
+def _stated(clause: Clause) -> str:
+    question = _QUESTION.search(clause.folded)
+    if question and question.start():
+        return clause.text[: question.start()].rstrip(" ,")
+    if not (question or clause.asked):
+        return clause.text
+    # "What do I wear to my interview on Friday?" takes the interview for granted.
+    granted = _GRANTED.search(clause.folded)
+    if not granted or clause.has(pattern(CUES["supposing"])):
+        return ""
+    return clause.text[granted.end() :]
+
+
+def _is_own(clause: Clause, was_own: bool) -> bool:
+    """It is whoever's the sentence opens with, or else whoever's the last one was."""
+    for index, token in enumerate(clause.tokens[:6]):
+        word = token.word.removesuffix("'s")
+        if word in WORDS["first_person"]:
+            return True
+        is_subject = word != token.word or clause.word(index + 1) in CUES["finite"]
+        is_name = word in first_names() and word not in CUES["vague"] and is_subject
+        is_relation = word in WORDS["relations"] or word[:-1] in WORDS["relations"]
+        if is_name or is_relation or word in CUES["strangers"]:
+            return bool(word in CUES["pets"] or clause.has(pattern(CUES["involving"])))
+        if word in CUES["objects"] or word.endswith(("ing", "ed")):
+            break
+    return was_own or bool(clause.has(pattern(CUES["speaker"])))

@@ -1,0 +1,118 @@
+"""What a sentence states, with its days, times and sums."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from itertools import pairwise
+
+from uac_git.engines.language.amounts import Amount, find_amounts
+from uac_git.engines.language.clock import Clock, find_clocks
+from uac_git.engines.language.dates import DateSpan, find_dates
+from uac_git.engines.language.tense import Tense
+from uac_git.engines.language.words import fold
+from uac_git.engines.offline.clause import Clause
+from uac_git.engines.offline.passages.cues import CUES, pattern
+
+Span = tuple[int, int] | DateSpan | Amount | Clock
+
+_SEPARATOR = re.compile(r", | (?:and|then|plus) ")
+_CLAUSE_START = re.compile(r".*(?:[,;:] | (?:and|but|so) )")
+
+
+@dataclass(eq=False, repr=False)
+class Passage:
+    text: str
+    sources: list[Clause]
+    said: date
+    # False if it is about someone else's affairs.
+    own: bool
+    # The nearest first.
+    earlier: list["Passage"] = field(default_factory=list)
+    later: list["Passage"] = field(default_factory=list)
+
+    @property
+    def who(self) -> str:
+        return self.sources[0].speaker
+
+    @property
+    def story(self) -> list["Passage"]:
+        return [self, *self.earlier, *self.later]
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
+    def spans(self) -> list[DateSpan]:
+        return self.dates(None)
+
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        return find_amounts(blank(self.folded, self.spans))
+
+    @cached_property
+    def clocks(self) -> list[Clock]:
+        return list(find_clocks(blank(self.folded, [*self.spans, *self.amounts])))
+
+    @cached_property
+    def wording(self) -> str:
+        """The text without its days, times and sums."""
+        return blank(self.text, [*self.spans, *self.amounts, *self.clocks])
+
+    def dates(self, tense: Tense | None) -> list[DateSpan]:
+        return find_dates(self.text, self.said, self.sources[0].order, tense)
+
+    def days(self, tense: Tense | None = None) -> list[tuple[DateSpan, date]]:
+        """The dates that are exact to the day."""
+        spans = self.dates(tense) if tense and self.spans else self.spans
+        return [(s, s.when.first) for s in spans if s.when and s.when.days == 1]
+
+    def has(self, cue: frozenset[str]) -> re.Match[str] | None:
+        return pattern(cue).search(self.folded)
+
+    def follows(self, cue: frozenset[str], offset: int) -> bool:
+        """Does the cue end just before the offset?"""
+        lead = self.folded[:offset].rstrip(" :").removesuffix(" the")
+        return any(m.end() == len(lead) for m in pattern(cue).finditer(lead))
+
+    def is_firm(self, offset: int) -> bool:
+        """Is what stands at the offset free of any "if", "maybe" and "not"?"""
+        if pattern(CUES["supposing"]).search(self.folded, 0, offset):
+            return False
+        lead = pattern(CUES["idioms"]).sub("", self._lead(offset))
+        return not pattern(CUES["doubts"]).search(lead)
+
+    def reports(self, cue: frozenset[str]) -> re.Match[str] | None:
+        """The cue, where it has happened and is not only meant to."""
+        for match in pattern(cue).finditer(self.folded):
+            lead = " ".join(self._lead(match.start()).split()[-5:])
+            if self.is_firm(match.start()) and not pattern(CUES["intents"]).search(
+                lead
+            ):
+                return match
+        return None
+
+    def split(self, items: Sequence[Span]) -> Iterator["Passage"]:
+        """One part an item, as far as commas and "and" set them apart."""
+        start = 0
+        for one, other in pairwise(items):
+            if cuts := list(_SEPARATOR.finditer(self.folded, one[1], other[0])):
+                yield replace(self, text=self.text[start : cuts[-1].start()])
+                start = cuts[-1].end()
+        yield replace(self, text=self.text[start:]) if start else self
+
+    def _lead(self, offset: int) -> str:
+        earlier = _CLAUSE_START.match(self.folded, 0, offset)
+        return self.folded[earlier.end() if earlier else 0 : offset]
+
+
+def blank(text: str, spans: Sequence[Span]) -> str:
+    for start, end, *_ in spans:
+        text = text[:start] + "|" * (end - start) + text[end:]
+    return text
+
+
+def sources_of(*passages: Passage | None) -> list[Clause]:
+    return [clause for passage in passages if passage for clause in passage.sources]

@@ -1,0 +1,95 @@
+"""What a passage is about, in its own words, and the records that share them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from uac_git.engines.language.words import WORD, fold
+from uac_git.engines.offline.ledger import Entry, Ledger
+from uac_git.engines.offline.passages.cues import CUES
+from uac_git.engines.offline.passages.passage import Passage
+
+# The key under which every record of a collection is filed.
+ANY = ""
+
+_STRETCH = re.compile(r"(?:[^|,;:.!?()]|\.(?=\w)|(?<=\b[DdMm]r)\.)+")
+_LONGEST_TITLE = 9
+
+
+class Phrase(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def is_telling(word: str) -> bool:
+    word = fold(word).removesuffix("'s")
+    if word.replace("'", "") in CUES["vague"] or word.removesuffix("s").endswith("day"):
+        return word in ("birthday", "holiday")
+    return len(word) > 1 and not re.match(r"_|[0-9]{1,3}(?:$|-|st|nd|rd|th)", word)
+
+
+def stems(text: object) -> list[str]:
+    words = re.findall(r"[\w']+", fold(str(text or "")))
+    return list(dict.fromkeys(_stem(word) for word in words if is_telling(word)))
+
+
+def _stem(word: str) -> str:
+    """Seven letters are enough to tell words apart, and join "install(ation)"."""
+    return re.sub(r"(?<=\w{3})(?:'s|ing|ed|es|s|e)$", "", word)[:7]
+
+
+def phrases(text: str) -> Iterator[Phrase]:
+    """Each stretch between marks, from its first telling word to its last."""
+    for stretch in _STRETCH.finditer(text):
+        words = [w for w in WORD.finditer(text, *stretch.span())]
+        while words and not is_telling(words[0][0]):
+            del words[0]
+        if telling := [w for w in words[:_LONGEST_TITLE] if is_telling(w[0])]:
+            start, end = telling[0].start(), telling[-1].end()
+            yield Phrase(start, end, text[start:end])
+
+
+def title_of(passage: Passage, offset: int) -> tuple[str, Passage] | None:
+    """The name of what happens at the offset, and the passage that gives it."""
+    found = list(phrases(passage.wording))
+    if before := [phrase.text for phrase in found if phrase.start < offset]:
+        return ", ".join(before[-2:]), passage
+    earlier = [(p.text, e) for e in passage.earlier[:1] for p in phrases(e.wording)]
+    after = [(phrase.text, passage) for phrase in found]
+    if earlier and after:
+        return f"{earlier[0][0]}, {after[0][0]}", earlier[0][1]
+    return next(iter(earlier + after), None)
+
+
+def recall(
+    ledger: Ledger, passage: Passage, fits: Callable[[Entry], object] = bool
+) -> Entry | None:
+    """The record that shares most words with the passage."""
+    shared: Counter[Entry] = Counter()
+    for stem in stems(passage.wording):
+        # Two common words, such as "team meeting", tell as much as a rare one.
+        weight = 1 if stem in _COMMON else 2
+        shared.update({e: weight for e in ledger.find(passage.who, stem) if fits(e)})
+    return next((e for e, score in shared.most_common(1) if score > 1 and e.live), None)
+
+
+def referent(
+    ledger: Ledger, passage: Passage, fits: Callable[[Entry], object] = bool
+) -> Entry | None:
+    """As `recall`, but a passage that names nothing means what was named last."""
+    if entry := recall(ledger, passage, fits):
+        return entry
+    opening = re.split(r"[,;]", passage.wording)[0]
+    if not _COMMON.issuperset(stems(opening)):
+        return None
+    for other in passage.story[1:]:
+        if entry := recall(ledger, other, fits):
+            return entry
+    if any(stems(other.wording) for other in passage.earlier):
+        return None
+    return next((e for e in ledger.find(passage.who, ANY) if e.live and fits(e)), None)
+
+
+_COMMON = frozenset(map(_stem, CUES["common"]))

@@ -1,0 +1,104 @@
+"""Things to do by a day, until they are done, dropped or put off."""
+
+from dataclasses import replace
+
+from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
+from uac_git.engines.offline.passages.passage import Passage, sources_of
+from uac_git.engines.offline.passages.topics import (
+    ANY,
+    recall,
+    referent,
+    stems,
+    title_of,
+)
+from uac_git.engines.offline.schedule import windows
+from uac_git.engines.offline.schedule.cues import SCHEDULE
+
+
+def keys(values: Values) -> list[str]:
+    return [ANY, *stems(values.get("title"))]
+
+
+def recognise(passage: Passage, deadlines: Ledger) -> None:
+    if _postpone(passage, deadlines):
+        return
+    if passage.own and windows.recognise(passage, deadlines):
+        return
+    parts = list(passage.split(passage.spans)) if passage.own else []
+    if not [part for part in parts if _state(part, deadlines)]:
+        _close(passage, deadlines)
+
+
+def _state(passage: Passage, deadlines: Ledger) -> bool:
+    for span in reversed(passage.dates("future")):
+        if not span.when or not _is_due(passage, span.start):
+            continue
+        named = title_of(passage, span.start)
+        topic = replace(passage, text=named[0]) if named else passage
+        due = span.until or span.when
+        if passage.follows(SCHEDULE["end_of"], span.start):
+            due = due.around(due.last)
+        if entry := recall(deadlines, topic, lambda e: _is_same(e, due.iso, topic)):
+            deadlines.set(entry, entry.who, known(due=due), passage.sources)
+        elif named and due.days <= 31:
+            status = "done" if _is_met(passage, span.end) else "open"
+            values = known(title=named[0], due=due, status=status)
+            deadlines.set(None, passage.who, values, sources_of(passage, named[1]))
+        return True
+    return False
+
+
+def _is_due(passage: Passage, offset: int) -> bool:
+    if passage.has(SCHEDULE["not_deadlines"]):
+        return False
+    is_by = passage.follows(SCHEDULE["due_by"], offset)
+    # "If I don't cancel by Friday" supposes the failure, and not the deadline.
+    if is_by and passage.has(SCHEDULE["or_else"]):
+        return True
+    is_lapsing = passage.has(SCHEDULE["lapses"]) and any(
+        other.has(SCHEDULE["renewables"]) for other in [passage, *passage.earlier[:1]]
+    )
+    is_duty = is_by and passage.has(SCHEDULE["duties"])
+    is_due = passage.has(SCHEDULE["due"]) or is_duty or is_lapsing
+    return bool(is_due) and passage.is_firm(offset)
+
+
+def _is_met(passage: Passage, offset: int) -> bool:
+    """As in "it was due on Friday, and I've sent it"."""
+    done = passage.reports(SCHEDULE["done"])
+    return bool(done and (done.start() > offset or "already" in passage.folded))
+
+
+def _is_same(entry: Entry, due: str, topic: Passage) -> bool:
+    if entry.values.get("due") == due:
+        return True
+    known_words, words = set(stems(entry.values["title"])), set(stems(topic.text))
+    return windows.is_open(entry) and (known_words <= words or words <= known_words)
+
+
+def _postpone(passage: Passage, deadlines: Ledger) -> bool:
+    if not passage.reports(SCHEDULE["moved"]):
+        return False
+    entry = referent(deadlines, passage, windows.is_open)
+    dues = [
+        span.until or span.when
+        for span in passage.dates("future")
+        if span.when
+        and span.when.last > passage.said
+        and not passage.follows(SCHEDULE["replaced"], span.start)
+    ]
+    if not entry or windows.has_window(passage):
+        return False
+    if due := dues[-1] if dues else windows.extended(entry, passage):
+        deadlines.set(entry, entry.who, known(due=due), passage.sources)
+    return bool(due)
+
+
+def _close(passage: Passage, deadlines: Ledger) -> None:
+    is_done = passage.reports(SCHEDULE["done"]) and not passage.has(SCHEDULE["partly"])
+    if not (is_done or passage.reports(SCHEDULE["waived"])):
+        return
+    entry = referent(deadlines, passage, windows.is_open)
+    if entry and (passage.own or passage.has(SCHEDULE["for_me"])):
+        status = "done" if is_done else "cancelled"
+        deadlines.set(entry, entry.who, {"status": status}, passage.sources)

@@ -1,0 +1,183 @@
+"""Appointments and weekly commitments, and what later becomes of them."""
+
+import re
+from dataclasses import replace
+from datetime import date
+
+from uac_git.engines.language.clock import find_minutes, spell_clock
+from uac_git.engines.language.tense import tense_at
+from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
+from uac_git.engines.offline.passages.passage import Passage, sources_of
+from uac_git.engines.offline.passages.topics import (
+    ANY,
+    recall,
+    referent,
+    stems,
+    title_of,
+)
+from uac_git.engines.offline.schedule.cues import SCHEDULE
+from uac_git.engines.offline.schedule.weekly import occurrences, weekly_rule
+from uac_git.model.schema import Value
+
+
+def keys(values: Values) -> list[str]:
+    return [ANY, str(values.get("date")), *stems(values.get("title"))]
+
+
+def recognise(passage: Passage, events: Ledger) -> None:
+    if _revise(passage, events) or not passage.own:
+        return
+    if rule := weekly_rule(passage):
+        _book(passage, events, *rule)
+        return
+    for part in passage.split(passage.spans):
+        if found := _day_ahead(part):
+            _book(part, events, *found)
+    if not passage.spans and not passage.earlier and passage.clocks:
+        # "The dentist is at 3, by the way."
+        entry = recall(events, passage, lambda e: _is_ahead(e, passage))
+        if entry and passage.is_firm(passage.clocks[0].start):
+            events.set(entry, entry.who, _hours(passage, entry), passage.sources)
+
+
+def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
+    days = [(span, day) for span, day in passage.days() if day >= passage.said]
+    if not days or passage.has(SCHEDULE["due"]) or passage.has(SCHEDULE["called_off"]):
+        return None
+    # In "booked it today for Friday", the event is on the later day.
+    span, day = max(days, key=lambda found: found[1])
+    is_over = day == passage.said and tense_at(passage.folded, span.start) == "past"
+    if is_over or passage.follows(SCHEDULE["due_by"], span.start):
+        return None
+    return span.start, known(date=day.isoformat(), end=span.until)
+
+
+def _book(passage: Passage, events: Ledger, offset: int, when: Values) -> None:
+    if not passage.is_firm(offset) or passage.has(SCHEDULE["not_events"]):
+        return
+    story = [passage, *(other for other in passage.story[1:] if not other.spans)]
+    timed = next((other for other in story if other.clocks), None)
+    placed, at_home = _whereabouts(story)
+    is_occasion = passage.has(SCHEDULE["occasions"]) and passage.has(
+        SCHEDULE["arranged"]
+    )
+    named = title_of(passage, offset)
+    if not named or not (timed or at_home or is_occasion):
+        return
+    title, namer = named
+    entry = recall(
+        events,
+        replace(passage, text=title),
+        lambda e: when["date"] == e.values["date"]
+        or ("repeats" in when and e.values.get("repeats")),
+    )
+    values = {**when, "status": "booked", **(_hours(timed, entry) if timed else {})}
+    if at_home is not None:
+        values["at_home"] = at_home
+    if not entry:
+        values["title"] = title
+    events.set(entry, passage.who, values, sources_of(passage, namer, timed, placed))
+
+
+def _whereabouts(story: list[Passage]) -> tuple[Passage | None, bool | None]:
+    for cue in ("covered", "remote", "at_home", "local"):
+        for passage in story if cue != "remote" else story[:1]:
+            if passage.has(SCHEDULE[cue]):
+                return passage, cue in ("at_home", "local")
+    return None, None
+
+
+def _hours(passage: Passage, entry: Entry | None) -> dict[str, Value]:
+    clocks = [clock for clock in passage.clocks if not _is_denied(passage, clock.start)]
+    if not clocks:
+        return {}
+    is_moved = passage.has(SCHEDULE["moved"])
+    first, last = clocks[-1 if is_moved else 0][3:]
+    if (
+        is_moved
+        and last
+        and re.search(r"(?:moved|changed|pushed)[^|]* from", passage.folded)
+    ):
+        first, last = (last, None) if clocks[-1].lead == "from" else (first, last)
+    if last is None and not is_moved and len(clocks) == 2 and clocks[1].first > first:
+        last = clocks[1].first
+    lengths = (find_minutes(other.folded) for other in [passage, *passage.later[:1]])
+    if last is None and (length := next(filter(None, lengths), _length(entry))):
+        last = first + length
+    return known(start_time=spell_clock(first)) | (
+        {"end_time": spell_clock(last)} if last or _length(entry) else {}
+    )
+
+
+def _length(entry: Entry | None) -> int:
+    """In minutes, which an event keeps when it moves."""
+    times = [entry and entry.values.get(name) for name in ("start_time", "end_time")]
+    if not all(times):
+        return 0
+    start, end = (int(str(time)[:2]) * 60 + int(str(time)[3:5]) for time in times)
+    return max(0, end - start)
+
+
+def _is_denied(passage: Passage, offset: int) -> bool:
+    return passage.follows(SCHEDULE["replaced"], offset)
+
+
+def _is_ahead(entry: Entry, passage: Passage) -> bool:
+    is_ahead = str(entry.values["date"]) >= passage.said.isoformat()
+    return entry.values["status"] == "booked" and bool(
+        is_ahead or entry.values.get("repeats")
+    )
+
+
+def _revise(passage: Passage, events: Ledger) -> bool:
+    moved = passage.reports(SCHEDULE["moved"])
+    off = passage.reports(SCHEDULE["called_off"]) or passage.has(SCHEDULE["denied"])
+    quits = passage.reports(SCHEDULE["given_up"])
+    covered = passage.has(SCHEDULE["covered"])
+    if not (moved or off or quits or covered) or not (entry := _meant(passage, events)):
+        return False
+    values: Values = {}
+    if entry.values.get("repeats") and (off or moved) and not weekly_rule(passage):
+        skipped = [] if quits else occurrences(entry, passage)
+        values = known(skipped=skipped)
+    if not values and (moved or (off and passage.has(SCHEDULE["arranged"]))):
+        values = _moved(passage, entry)
+    if not values and (off or (quits and entry.values.get("repeats"))):
+        values = {"status": "cancelled"}
+    if not values and covered:
+        values = {"at_home": False}
+    if values:
+        events.set(entry, entry.who, values, passage.sources)
+    # One week's class that moves is also an event of its own.
+    return bool(values) and not (moved and "skipped" in values)
+
+
+def _meant(passage: Passage, events: Ledger) -> Entry | None:
+    if entry := recall(events, passage, lambda e: _is_ahead(e, passage)):
+        return entry
+    for span, day in passage.days("future"):
+        if not passage.follows(SCHEDULE["new_value"], span.start):
+            if len(on_day := events.find(passage.who, day.isoformat())) == 1:
+                is_unnamed = (
+                    passage.has(SCHEDULE["occasions"]) or len(passage.spans) > 1
+                )
+                return on_day[0] if is_unnamed else None
+    return referent(events, passage, lambda e: _is_ahead(e, passage))
+
+
+def _moved(passage: Passage, entry: Entry) -> Values:
+    values = _hours(passage, entry)
+    if rule := weekly_rule(passage):
+        return {**values, **rule[1]}
+    days: list[date] = [
+        # "From the 3rd to the 9th" reads as a range.
+        span.until.first if span.until else day
+        for span, day in passage.days("future")
+        if not _is_denied(passage, span.start)
+    ]
+    if fresh := [day for day in days if day.isoformat() != entry.values["date"]]:
+        ahead = [day for day in fresh if day > passage.said] or fresh
+        values["date"] = ahead[-1].isoformat()
+    elif rough := [s.when for s in passage.dates("future") if s.when and not days]:
+        values["date"] = rough[-1].iso
+    return values
