@@ -32,11 +32,6 @@ RECOGNISERS = {
     "medications": Recogniser(medications.recognise, medications.keys),
     "passports": Recogniser(passports.recognise, passports.keys),
     "trips": Recogniser(trips.recognise, itinerary.keys),
-    "visas": Recogniser(visas.recognise, visas.keys),
-    "conditions": Recogniser(conditions.recognise, conditions.keys),
-    "attributes": Recogniser(profile.recognise_attributes, profile.attribute_keys),
-    "preferences": Recogniser(profile.recognise_preferences, profile.preference_keys),
-    "people": Recogniser(profile.recognise_people, profile.person_keys),
 }
 
 
