@@ -136,8 +136,12 @@ def same_thing(name: str, other: str) -> bool:
     Ironleaf is the Ironleaf gym membership, but Apple Music is not Apple TV.
     """
     fewer, more = sorted([_significant(name), _significant(other)], key=len)
+    # A card's last four digits, but not a year.
     if any(re.fullmatch(r"(?!20)\d{4}", word) for word in fewer & more):
         return True
+    if "new" in more - fewer and re.search(r"(?i)\bold\b", f"{name} {other}"):
+        return False
+    # "The card" or "the account" alone could be any of them.
     if fewer <= {"card"}:
         return fewer == more and bool(fewer or name.casefold() == other.casefold())
     return fewer <= more

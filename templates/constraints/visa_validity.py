@@ -61,7 +61,7 @@ def assess(
         return "critical", f"only starts {gap(trip.start, start)} after the trip does"
     if used := first_entry(visa, trip, held):
         stale = not end and days_between(latest(used), trip.start) > 365
-        fault = f"allows a single entry, used up by the one {on(used)}"
+        fault = f"allows a single entry, and the one {on(used)} uses it up"
         return "info" if stale else "warning", fault
     if end and earliest(end) < latest(last):
         return "warning", f"may end before the trip {leaving}"

@@ -210,7 +210,7 @@ CONTRAINDICATIONS: list[tuple[str, str, Severity, str]] = [
     ),
     (
         "heart failure",
-        "pioglitazone, dronedarone, flecainide, itraconazole",
+        "pioglitazone, cilostazol, dronedarone, flecainide, propafenone, itraconazole",
         "critical",
         "it can make heart failure worse",
     ),
@@ -222,7 +222,7 @@ CONTRAINDICATIONS: list[tuple[str, str, Severity, str]] = [
     ),
     (
         VESSELS,
-        "triptan",
+        "triptan, ergot",
         "critical",
         "it narrows arteries and can cause a heart attack or a stroke",
     ),

@@ -9,13 +9,15 @@ from uac import Severity
 # Aspirin is mostly taken in a low dose, at which it is not like the other NSAIDs.
 NSAIDS = "nsaid, not aspirin"
 STRONG_3A4_INHIBITORS = (
-    "clarithromycin, itraconazole, ketoconazole, ritonavir, voriconazole"
+    "clarithromycin, itraconazole, ketoconazole, posaconazole, ritonavir, voriconazole"
 )
-PGP_INHIBITORS = "clarithromycin, erythromycin, itraconazole, ketoconazole, ritonavir"
 INDUCERS = "enzyme-inducer, not oxcarbazepine"
 RAAS_BLOCKERS = "ace-inhibitor, arb"
 SEROTONIN_REUPTAKE = "ssri, snri, clomipramine, vilazodone, vortioxetine"
-STRONG_QT = "amiodarone, domperidone, dronedarone, methadone, sotalol, ziprasidone"
+STRONG_QT = (
+    "amiodarone, dofetilide, domperidone, dronedarone, methadone, pimozide, "
+    "quinidine, sotalol, ziprasidone"
+)
 
 BLEEDING = "together they can cause serious bleeding"
 SEROTONIN = "together they can cause serotonin syndrome"
@@ -154,17 +156,24 @@ INTERACTIONS: list[tuple[str, str, Severity, str]] = [
     ),
     (
         "digoxin",
-        f"amiodarone, dronedarone, verapamil, cyclosporine, {PGP_INHIBITORS}",
+        "amiodarone, dronedarone, propafenone, quinidine, verapamil, cyclosporine, "
+        "clarithromycin, erythromycin, itraconazole, ketoconazole, ritonavir",
         "warning",
         "digoxin can build up to a toxic level",
     ),
     (
-        "dronedarone, domperidone, ranolazine",
+        "dronedarone, domperidone, pimozide, quinidine, ranolazine",
         f"erythromycin, {STRONG_3A4_INHIBITORS}",
         "critical",
         RHYTHM,
     ),
-    ("amiodarone, flecainide", "ritonavir", "critical", RHYTHM),
+    ("amiodarone, flecainide, propafenone", "ritonavir", "critical", RHYTHM),
+    (
+        "dofetilide",
+        "cimetidine, hydrochlorothiazide, ketoconazole, trimethoprim, verapamil",
+        "critical",
+        RHYTHM,
+    ),
     (
         STRONG_QT,
         "qt-prolonging, flecainide, fluconazole, hydroxyzine, voriconazole",
@@ -222,7 +231,8 @@ INTERACTIONS: list[tuple[str, str, Severity, str]] = [
     ("maoi", "opioid, carbamazepine", "warning", SEROTONIN),
     (
         SEROTONIN_REUPTAKE,
-        f"{SEROTONIN_REUPTAKE}, tramadol, tapentadol, meperidine, dextromethorphan, st john's wort, 5-htp, tryptophan",
+        f"{SEROTONIN_REUPTAKE}, tramadol, tapentadol, meperidine, dextromethorphan, "
+        "st john's wort, 5-htp, tryptophan",
         "warning",
         SEROTONIN,
     ),
@@ -321,6 +331,12 @@ INTERACTIONS: list[tuple[str, str, Severity, str]] = [
         "together they can cause confusion and psychosis",
     ),
     # Pain and sleep
+    (
+        "ergot",
+        f"triptan, erythromycin, {STRONG_3A4_INHIBITORS}",
+        "critical",
+        "together they can narrow arteries dangerously",
+    ),
     ("opioid", "benzodiazepine", "critical", BREATHING),
     ("opioid", "sedative, gabapentinoid, carisoprodol", "warning", BREATHING),
     ("sedative", "sedative", "warning", BREATHING),
@@ -337,11 +353,11 @@ INTERACTIONS: list[tuple[str, str, Severity, str]] = [
         "naltrexone blocks opioids and can cause sudden withdrawal",
     ),
     # Gout and the immune system
-    ("azathioprine", "allopurinol, febuxostat", "critical", MARROW),
+    ("azathioprine, mercaptopurine", "allopurinol, febuxostat", "critical", MARROW),
     ("methotrexate", "trimethoprim, sulfamethoxazole", "critical", MARROW),
     (
         "methotrexate",
-        f"{NSAIDS}, penicillin",
+        f"{NSAIDS}, penicillin, probenecid",
         "warning",
         "methotrexate can build up to a toxic level",
     ),
@@ -382,7 +398,19 @@ INTERACTIONS: list[tuple[str, str, Severity, str]] = [
         "warning",
         "the steroid can build up and suppress the adrenal glands",
     ),
+    (
+        "sirolimus",
+        f"cyp3a4-inhibitor, {INDUCERS}",
+        "warning",
+        "the level of sirolimus can change dangerously",
+    ),
     # Hormones, infections and skin
+    (
+        "repaglinide",
+        "clopidogrel, gemfibrozil",
+        "critical",
+        "together they can lower blood sugar dangerously",
+    ),
     (
         "contraceptive",
         "enzyme-inducer, modafinil, topiramate",

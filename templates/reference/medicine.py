@@ -158,4 +158,6 @@ def absorbed(name: str, dose: str | None) -> list[set[str]]:
     # A gel cap is swallowed.
     form = re.sub(r"(soft|liquid?)[- ]gel|gel[- ]cap", "", f"{name} {dose}".lower())
     local = re.search(LOCAL_FORM, form)
-    return [drugs for drugs in ingredients(name) if not local or drugs <= ABSORBED]
+    # Whoever says "anti-inflammatories" does not mean a daily aspirin.
+    found = [drugs - {"aspirin"} or drugs for drugs in ingredients(name)]
+    return [drugs for drugs in found if not local or drugs <= ABSORBED]

@@ -1,9 +1,14 @@
 import pytest
 
-from tests.stories import alerts_for
+from tests import stories
 
 TODAY = "2025-06-10"
 PENICILLIN = [{"substance": "penicillin"}]
+
+
+def alerts_for(today, **collections):
+    alerts = stories.alerts_for(today, **collections)
+    return [alert for alert in alerts if alert.rule == "drug_allergy"]
 
 
 def severities(pairs):

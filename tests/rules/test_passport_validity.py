@@ -92,3 +92,10 @@ def test_another_persons_passport_is_checked_against_their_trip():
     passports, trips = [EXPIRING | {"who": "Mia"}], [TOKYO | {"who": "MIA"}]
     (alert,) = alerts_for(TODAY, passports=passports, trips=trips)
     assert "Mia's passport" in alert.message
+
+
+@pytest.mark.parametrize(("who", "alerts"), [("me", 0), ("Mia", 1)])
+def test_a_trip_within_the_travellers_home_country_is_quiet(who, alerts):
+    home = [{"name": "home", "value": "Osaka", "country": "JP", "who": who}]
+    found = alerts_for(TODAY, passports=[EXPIRING], trips=[TOKYO], attributes=home)
+    assert len(found) == alerts
