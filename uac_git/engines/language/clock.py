@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from uac_git.engines.language.words import GRAMMAR
+
+_HOURS = {word: hour for hour, word in enumerate(GRAMMAR.in_order("numbers")[:12], 1)}
+_PAST = {"half ": 30, "half past ": 30, "quarter past ": 15, "quarter to ": -15}
 _TIME = (
-    r"(?:(half (?:past )?)?([0-2]?[0-9])(?:[:.h]?([0-5][0-9]))?"
-    r"(?: ?([ap])(?:\.m\.?|m)|( ?o'?clock|-?ish))?|(noon|midday))(?![\w%/]|[.,:][0-9])"
+    rf"(?:({'|'.join(_PAST)})?([0-2]?[0-9]|{'|'.join(_HOURS)})(?:[:.h]?([0-5][0-9]))?"
+    r"(?:(?: (?=[ap]\.?m))?([ap])(?:\.m\.?|m)?|( ?o'?clock|-?ish))?|(noon|midday))(?![\w%/]|[.,:][0-9])"
 )
 _CLOCK = re.compile(
     r"(?:(?P<lead>\b(?:at|from|between|to|for|around|until|till)|@) ?)?"
@@ -16,7 +20,7 @@ _CLOCK = re.compile(
 # "At 3 different shops" is no time.
 _UNCOUNTED = re.compile(
     r" *(?:[^\w ]|\Z)| +(?:on|in|at|for|with|and|so|but|to|i|im|instead|sharp|now"
-    r"|every|this|that|next|same|then|which|what|how)\b"
+    r"|every|start|kick|slot|appointment|this|that|next|same|then|which|what|how)\b"
 )
 _MORNING = re.compile(r"\b(?:morning|breakfast|sunrise|before work)")
 _EVENING = re.compile(
@@ -28,7 +32,7 @@ _LASTS = re.compile(
     r"|five|six))[ -]?(?:(?P<hours>h(?:ou)?rs?)|min(?:ute)?s?)\b(?P<more> and a half)?"
     r"(?! (?:away|early|before|drive|ago))"
 )
-_COUNTS = {"an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_COUNTS = {"an": 1, **_HOURS}
 _NOON = 12 * 60
 
 
@@ -74,10 +78,14 @@ def spell_clock(minutes: int | None) -> str | None:
 
 
 def _is_clock(match: re.Match[str]) -> bool:
-    if re.search("[:a-z]", match["first"] + (match["last"] or "")):
+    if re.search(r":|[ap]\.?m|clock|noon|midday|half|[0-9]h", match[0]):
         return True
     follows_day = match.string[max(0, match.start() - 3) : match.start()].count("|")
-    is_led = match["lead"] not in (None, "for") or follows_day or match["last"]
+    is_led = match["lead"] not in (None, "for", "to") or follows_day or match["last"]
+    if match["first"].isalpha():
+        is_led = match["lead"] in ("at", "from", "between")
+    elif match["lead"] == "to":
+        is_led = re.search(r"\b(?:moved|pushed|changed|bumped|shifted)", match.string)
     is_alone = "." in match[0] or _UNCOUNTED.match(match.string, match.end())
     return bool(is_led and is_alone and not re.fullmatch("20..", match["first"]))
 
@@ -87,8 +95,8 @@ def _read(time: str, context: str) -> tuple[int, bool]:
     half, hour, minute, meridiem, _, noon = re.findall(_TIME, time)[0]
     if noon:
         return _NOON, True
-    minutes = int(hour) * 60 + (30 if half else int(minute or 0))
-    if int(hour) > 12 or (hour[0] == "0" and not meridiem):
+    minutes = int(_HOURS.get(hour, hour)) * 60 + _PAST.get(half, int(minute or 0))
+    if minutes >= 13 * 60 or (hour[0] == "0" and not meridiem):
         return minutes, True
     minutes %= _NOON
     if meridiem:

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from uac_git.engines.offline.clause import Clause
 from uac_git.engines.offline.ledger import Ledger
 from uac_git.engines.offline.money import accounts, limits, payments
-from uac_git.engines.offline.money.names import named
+from uac_git.engines.offline.money.names import Directory
 from uac_git.engines.offline.passages.joining import read_passages
-from uac_git.engines.offline.passages.passage import Passage
 from uac_git.engines.offline.schedule import deadlines, events
 
 KEYS = {
@@ -36,16 +35,5 @@ def recognise(clauses: Sequence[Clause], ledgers: Mapping[str, Ledger]) -> None:
             if collection in ledgers:
                 recogniser(passage, ledgers[collection])
         if "payments" in ledgers:
-            _recognise_payment(passage, ledgers)
-
-
-def _recognise_payment(passage: Passage, ledgers: Mapping[str, Ledger]) -> None:
-    def is_source(name: str) -> bool:
-        accounts = ledgers.get("accounts")
-        return bool(accounts and named(accounts, passage.who, "name", name))
-
-    def is_service(name: str) -> bool:
-        services = ledgers.get("subscriptions")
-        return bool(services and named(services, passage.who, "name", name))
-
-    payments.recognise(passage, ledgers["payments"], is_source, is_service)
+            directory = Directory(ledgers, passage.who)
+            payments.recognise(passage, ledgers["payments"], directory)

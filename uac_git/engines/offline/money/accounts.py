@@ -1,5 +1,7 @@
 """Accounts that are closed and subscriptions that are cancelled, or taken up again."""
 
+import re
+
 from uac_git.engines.language.periods import Period
 from uac_git.engines.offline.ledger import Ledger, Values, known
 from uac_git.engines.offline.lexicon import key_of, places
@@ -14,6 +16,9 @@ from uac_git.engines.offline.money.names import (
 from uac_git.engines.offline.passages.passage import Passage, sources_of
 from uac_git.engines.offline.passages.topics import Phrase, recall, stems
 
+# As in "my membership at Ironleaf" and "Forkful, the meal kit".
+_JOINER = re.compile(r", (?:the|my|that) | (?:at|to|with|from) (?:the )?")
+
 
 def keys(values: Values) -> list[str]:
     return stems(values.get("name"))
@@ -23,8 +28,9 @@ def recognise_account(passage: Passage, accounts: Ledger) -> None:
     if passage.reports(MONEY["reopened"]) and (entry := recall(accounts, passage)):
         accounts.set(entry, entry.who, {"closed": None}, passage.sources)
     elif passage.own and (cue := passage.reports(MONEY["closed"])):
-        names = _objects(passage, cue.start())
-        if not any(map(is_account, names[:2])) or passage.has(MONEY["branch"]):
+        names = _objects(passage, cue)
+        is_service = passage.has(MONEY["memberships"]) or passage.has(MONEY["branch"])
+        if is_service or not any(map(is_account, names[:2])):
             return
         # In "my account with Ally", the bank comes second.
         wanted = [name for name in names[:2] if is_account(name) or name.text.istitle()]
@@ -39,13 +45,15 @@ def recognise_subscription(passage: Passage, subscriptions: Ledger) -> None:
         return
     entry = recall(subscriptions, passage)
     if cue := passage.reports(MONEY["cancelled"]):
-        _cancel(passage, subscriptions, cue.start())
+        _cancel(passage, subscriptions, cue)
     elif entry and passage.reports(MONEY["rejoined"]):
         values = {"cancelled": None, "last_charge": None}
         subscriptions.set(entry, entry.who, values, passage.sources)
-    elif entry and passage.has(MONEY["last_charge"]) and not passage.earlier:
-        if values_ := known(last_charge=_last_charge(passage)[0]):
-            subscriptions.set(entry, entry.who, values_, passage.sources)
+    elif entry and passage.has(MONEY["last_charge"]):
+        is_disputed = any(other.has(MONEY["disputed"]) for other in passage.story)
+        if not is_disputed and (passage.spans or passage.amounts):
+            owed = known(last_charge=_last_charge(passage)[0] or _when(passage))
+            subscriptions.set(entry, entry.who, owed, passage.sources)
     elif passage.amounts and passage.has(MONEY["memberships"]):
         _subscribe(passage, subscriptions)
 
@@ -59,17 +67,15 @@ def _subscribe(passage: Passage, subscriptions: Ledger) -> None:
         subscriptions.set(entry, passage.who, values, passage.sources)
 
 
-def _cancel(passage: Passage, subscriptions: Ledger, offset: int) -> None:
-    names, namer = _objects(passage, offset), passage
+def _cancel(passage: Passage, subscriptions: Ledger, cue: re.Match[str]) -> None:
+    names, namer = _objects(passage, cue), passage
     if not names and passage.earlier:
         names, namer = names_in(passage.earlier[0]), passage.earlier[0]
     if not names:
         return
     name = names[0].text
-    if len(names) > 1 and (stems(name)[-1:] and names[1].start - names[0].end < 9):
-        # "My membership at Ironleaf" and "Forkful, the meal kit"
-        if " and " not in namer.folded[names[0].end : names[1].start]:
-            name = namer.text[names[0].start : names[1].end]
+    if names[1:] and _JOINER.fullmatch(namer.folded, names[0].end, names[1].start):
+        name = namer.text[names[0].start : names[1].end]
     entry = named(subscriptions, passage.who, "name", name)
     if not (entry or _is_service(namer, names[0])):
         return
@@ -90,15 +96,15 @@ def _is_service(passage: Passage, name: Phrase) -> bool:
     )
 
 
-def _objects(passage: Passage, verb: int) -> list[Phrase]:
+def _objects(passage: Passage, verb: re.Match[str]) -> list[Phrase]:
     """What follows the verb or else, as in "the gym is cancelled", what precedes it."""
     names = names_in(passage)
-    after = [name for name in names if name.start > verb]
-    is_object = after and len(passage.folded[verb : after[0].start].split()) <= 5
-    if is_object and "," not in passage.folded[verb : after[0].start]:
-        if not passage.follows(MONEY["passive"], verb):
-            return after
-    return [name for name in names if name.start < verb]
+    after = [name for name in names if name.start >= verb.end()]
+    before = [name for name in names if name.end <= verb.start()]
+    gap = passage.folded[verb.end() : after[0].start] if after else ","
+    is_passive = before and passage.follows(MONEY["passive"], verb.start())
+    is_apart = re.search(r",|\b(?:it|them|and)\b", gap) or len(gap.split()) > 4
+    return before if is_passive or is_apart else after
 
 
 def _when(passage: Passage) -> Period:

@@ -22,70 +22,62 @@ def keys(values: Values) -> list[str]:
 
 
 def states_limit(passage: Passage) -> bool:
-    return bool(passage.amounts and passage.has(MONEY["limiting"]))
+    """Its sum may come on its own: "I've set a dining budget. $200 a month."."""
+    if passage.has(MONEY["limiting"]):
+        return bool(passage.amounts)
+    leads = [
+        e for e in passage.earlier[:1] if not e.amounts and e.has(MONEY["limiting"])
+    ]
+    return bool(leads and len(passage.amounts) == 1 and not names_in(passage))
 
 
 def recognise_limit(passage: Passage, limits: Ledger) -> None:
-    if not passage.own:
+    if not passage.own or _change(passage, limits):
         return
-    if passage.amounts and passage.reports(MONEY["raised"]):
-        period = period_of(passage)
-        entry = referent(
-            limits, passage, lambda e: period in (None, e.values["period"])
-        )
-        if entry:
-            amounts = [
-                a
-                for a in passage.amounts
-                if not passage.follows(MONEY["former"], a.start)
-            ]
-            amount = (amounts or passage.amounts)[-1]
-            limits.set(entry, entry.who, {"amount": amount.value}, passage.sources)
-            return
     if states_limit(passage):
         for part in passage.split(passage.amounts):
-            _limit(part, passage, limits)
+            # "An Amex with $9,000" can carry on a list of limits.
+            if states_limit(part) or not part.has(MONEY["paying"] | MONEY["paid"]):
+                _limit(part, limits)
     elif passage.has(MONEY["limiting"]) and passage.reports(MONEY["lifted"]):
         if entry := recall(limits, passage):
             limits.retire(entry, passage.sources[0])
 
 
-def _limit(part: Passage, whole: Passage, limits: Ledger) -> None:
-    if not part.amounts or part.has(MONEY["unsure"]):
+def _change(passage: Passage, limits: Ledger) -> bool:
+    sums = [a for a in passage.amounts if passage.follows(MONEY["latter"], a.start)]
+    if not sums or not passage.reports(MONEY["raised"]) or passage.has(MONEY["unsure"]):
+        return False
+    period = period_of(passage)
+    entry = referent(limits, passage, lambda e: period in (None, e.values["period"]))
+    if entry:
+        limits.set(entry, entry.who, {"amount": sums[-1].value}, passage.sources)
+    return bool(entry)
+
+
+def _limit(passage: Passage, limits: Ledger) -> None:
+    scope, namer = _scope(passage)
+    if not scope or not passage.amounts or passage.has(MONEY["unsure"]):
         return
-    scope, namer = _scope(part)
-    if not scope or not (part.has(MONEY["limiting"]) or is_listed(part, whole)):
-        return
-    amount, period = part.amounts[-1], period_of(part) or "payment"
-    entry = named(limits, part.who, "scope", scope)
-    if entry and period_of(part) not in (None, entry.values["period"]):
+    amount, period = passage.amounts[-1], period_of(passage) or period_of(namer)
+    entry = named(limits, passage.who, "scope", scope)
+    if entry and period not in (None, entry.values["period"]):
         entry = None
     values = known(amount=amount.value, currency=amount.currency)
-    values |= {} if entry else {"scope": scope, "period": period}
-    limits.set(entry, part.who, values, sources_of(part, namer))
-
-
-def is_listed(part: Passage, whole: Passage) -> bool:
-    """As in "a Visa with a $900 limit and an Amex with $9,000"."""
-    return not part.has(MONEY["paying"]) and not part.has(MONEY["paid"])
+    values |= {} if entry else {"scope": scope, "period": period or "payment"}
+    limits.set(entry, passage.who, values, sources_of(passage, namer))
 
 
 def _scope(passage: Passage) -> tuple[str | None, Passage]:
     for other in [passage, *passage.earlier[:1]]:
         names = names_in(other)
-        if account := account_among(filter(is_account, names), other):
-            return account, other
-        if other is passage and not names and passage.has(MONEY["overall"]):
-            return "everything", other
-        if names:
-            near = other.amounts[0].start if other.amounts else 0
-            name = min(names, key=lambda name: abs(name.start - near))
-            return (
-                category_of(replace(other, text=name.text))
-                or category_of(other)
-                or name.text,
-                other,
-            )
+        near = other.amounts[0].start if other.amounts else 0
+        names.sort(key=lambda name: abs(name.start - near))
+        account = account_among(filter(is_account, names), other)
+        overall = "everything" if other.has(MONEY["overall"]) else None
+        nearest = names[0].text if names else None
+        if scope := account or category_of(other) or overall or nearest:
+            return scope, other
     return None, passage
 
 
@@ -95,25 +87,29 @@ def recognise_instruction(passage: Passage, instructions: Ledger) -> None:
     elif values := instruction_in(passage):
         values = {**values, "since": passage.said.isoformat()}
         entry = named(instructions, passage.who, "scope", str(values["scope"]))
+        if entry and entry.values["kind"] != values["kind"]:
+            entry = None
         instructions.set(entry, passage.who, values, passage.sources)
 
 
 def instruction_in(passage: Passage) -> Values | None:
-    never, always = passage.has(MONEY["never"]), passage.has(MONEY["always"])
-    cue = min(filter(None, (never, always)), key=lambda m: m.start(), default=None)
-    if not (cue and passage.own and passage.has(MONEY["instructed"])):
+    never = passage.has(MONEY["never"])
+    cue = never or passage.has(MONEY["always"])
+    if not (
+        cue and passage.own and passage.has(MONEY["instructed"] | MONEY["untouchable"])
+    ):
         return None
-    if states_limit(passage) or passage.has(MONEY["unsure"]):
+    if passage.amounts or passage.has(MONEY["supposed"]):
         return None
-    names = [n for n in names_in(passage) if cue is always or n.start > cue.start()]
-    account = account_among(filter(is_account, names), passage)
-    others = [
-        n for n in (names if not account else names_in(passage)) if not is_account(n)
-    ]
-    scope = others[0].text if others else None
-    if account and (scope or cue is never):
-        kind = "never from" if cue is never else "only from"
+    account = account_among(filter(is_account, names_in(passage)), passage)
+    # The reason for a rule comes in another clause, and is not its scope.
+    start = passage.text.rfind(",", 0, cue.start()) + 1
+    clause = replace(passage, text=passage.text[start:].partition(",")[0])
+    others = [name.text for name in names_in(clause) if not is_account(name)]
+    scope = category_of(clause) or next(iter(others), None)
+    if account and (scope or never):
+        kind = "never from" if never else "only from"
         return {"scope": scope or "everything", "kind": kind, "account": account}
-    if scope and cue is never and passage.has(MONEY["never_pay"]):
-        return {"scope": scope, "kind": "never pay"}
+    if scope and passage.has(MONEY["never_pay"]):
+        return {"scope": others[0] if others else scope, "kind": "never pay"}
     return None

@@ -1,8 +1,9 @@
 """The accounts, payees and services that a passage names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from uac_git.engines.language.words import WORD, WordLists, fold
 from uac_git.engines.offline.ledger import Entry, Ledger
@@ -14,6 +15,7 @@ MONEY = WordLists(Path(__file__).parent / "cues.toml")
 _ACCOUNT_WORDS = MONEY["account_nouns"] | MONEY["providers"]
 _LAST_DIGITS = re.compile(r"\b(?:ending|ends) (?:in |with )?[0-9]{4}\b")
 _GENERIC = frozenset(stems("account card bank the membership subscription plan"))
+_KINDS = frozenset(stems(" ".join(MONEY["kinds"])))
 
 
 def names_in(passage: Passage) -> list[Phrase]:
@@ -21,7 +23,8 @@ def names_in(passage: Passage) -> list[Phrase]:
     text = passage.wording
     names: list[Phrase] = []
     for word in WORD.finditer(text):
-        if is_telling(word[0]) and fold(word[0]) not in MONEY["vague"]:
+        is_titled = word[0].istitle() and text.endswith("The ", 0, word.start())
+        if is_titled or (is_telling(word[0]) and fold(word[0]) not in MONEY["vague"]):
             start = word.start()
             if names and text[names[-1].end : start] in (" ", " & "):
                 start = names.pop().start
@@ -37,24 +40,55 @@ def is_account(name: Phrase) -> bool:
 def account_among(names: Iterable[Phrase], passage: Passage) -> str | None:
     """The first that says more than "my bank", with its last digits if they follow."""
     accounts = [name for name in names if not name.text.isdigit()]
-    accounts.sort(key=lambda name: not distinctive(name.text))
+    accounts.sort(
+        key=lambda name: (not _words(name.text) - _KINDS, not _words(name.text))
+    )
     found = [name.text for name in accounts[:1]] + _LAST_DIGITS.findall(passage.folded)
     return " ".join(found) or None
 
 
-def distinctive(name: object) -> set[str]:
+def _words(name: object) -> set[str]:
     return set(stems(name)) - _GENERIC
 
 
+def _are_alike(one: object, other: object) -> bool:
+    """Chase is Chase savings, which is neither Chase checking nor Ally savings."""
+    ours, theirs = _words(one), _words(other)
+    if any(word.isdigit() for word in ours & theirs):
+        return True
+    digits = {word for word in ours | theirs if word.isdigit()}
+    sorts = (digits, _KINDS, (ours | theirs) - _KINDS - digits)
+    differ = any(ours & s and theirs & s and not ours & theirs & s for s in sorts)
+    return not differ and bool(ours & theirs or fold(str(one)) == fold(str(other)))
+
+
 def named(ledger: Ledger, who: str, field: str, name: str) -> Entry | None:
-    """The record whose name holds this one, or is held in it."""
-    words = distinctive(name)
-    for stem in stems(name):
-        for entry in ledger.find(who, stem):
-            other = distinctive(entry.values[field])
-            if entry.live and words and other and (words <= other or other <= words):
-                return entry
-    return None
+    entries = (entry for stem in stems(name) for entry in ledger.find(who, stem))
+    alike = (e for e in entries if _are_alike(e.values.get(field) or "", name))
+    return next((entry for entry in alike if entry.live), None)
+
+
+class Directory(NamedTuple):
+    """The names on record. Rules join by name, so a payment must spell them alike."""
+
+    ledgers: Mapping[str, Ledger]
+    who: str
+
+    def account(self, name: str) -> str | None:
+        return self._find(name, accounts="name", instructions="account")
+
+    def service(self, name: str) -> str | None:
+        return self._find(name, subscriptions="name")
+
+    def scope(self, name: str) -> str | None:
+        return self._find(name, instructions="scope", limits="scope")
+
+    def _find(self, name: str, **fields: str) -> str | None:
+        for collection, field in fields.items():
+            ledger = self.ledgers.get(collection)
+            if ledger and (entry := named(ledger, self.who, field, name)):
+                return str(entry.values[field])
+        return None
 
 
 def category_of(passage: Passage) -> str | None:

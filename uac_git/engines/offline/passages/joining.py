@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from uac_git.engines.language.words import fold
 from uac_git.engines.offline.clause import Clause
 from uac_git.engines.offline.lexicon import WORDS, first_names
 from uac_git.engines.offline.passages.cues import CUES, pattern
@@ -34,8 +35,12 @@ def read_passages(clauses: Sequence[Clause]) -> list[Passage]:
         text = ", ".join(filter(None, map(_stated, sources)))
         if text and (said := sources[0].said):
             text = _SHORT_FORM.sub(lambda short: _SHORT[short[0].lower()], text)
+            text = re.sub("(?<=end of )(?:the )?(?=month)", "this ", text)
             earlier = passages[: -_NEIGHBOURS - 1 : -1]
-            own = _is_own(sources[0], not earlier or earlier[0].own)
+            is_involved = pattern(CUES["involving"]).search(fold(text))
+            own = bool(is_involved) or _is_own(
+                sources[0], not earlier or earlier[0].own
+            )
             passages.append(Passage(text, sources, said, own, earlier))
             for passage in earlier:
                 passage.later.append(passages[-1])
@@ -57,15 +62,19 @@ def _stated(clause: Clause) -> str:
 
 def _is_own(clause: Clause, was_own: bool) -> bool:
     """It is whoever's the sentence opens with, or else whoever's the last one was."""
+    if clause.word(0) in ("your", "you're"):
+        return False
     for index, token in enumerate(clause.tokens[:6]):
         word = token.word.removesuffix("'s")
         if word in WORDS["first_person"]:
             return True
         is_subject = word != token.word or clause.word(index + 1) in CUES["finite"]
-        is_name = word in first_names() and word not in CUES["vague"] and is_subject
-        is_relation = word in WORDS["relations"] or word[:-1] in WORDS["relations"]
-        if is_name or is_relation or word in CUES["strangers"]:
-            return bool(word in CUES["pets"] or clause.has(pattern(CUES["involving"])))
+        is_name = word in first_names() and word not in CUES["vague"]
+        is_other = is_subject and (is_name or word in CUES["strangers"])
+        if is_other or not WORDS["relations"].isdisjoint(
+            {word, word.removesuffix("s")}
+        ):
+            return word in CUES["pets"]
         if word in CUES["objects"] or word.endswith(("ing", "ed")):
             break
-    return was_own or bool(clause.has(pattern(CUES["speaker"])))
+    return was_own or clause.has(pattern(CUES["speaker"]))

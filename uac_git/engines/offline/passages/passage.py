@@ -10,6 +10,7 @@ from itertools import pairwise
 from uac_git.engines.language.amounts import Amount, find_amounts
 from uac_git.engines.language.clock import Clock, find_clocks
 from uac_git.engines.language.dates import DateSpan, find_dates
+from uac_git.engines.language.periods import Period
 from uac_git.engines.language.tense import Tense
 from uac_git.engines.language.words import fold
 from uac_git.engines.offline.clause import Clause
@@ -46,7 +47,12 @@ class Passage:
 
     @cached_property
     def spans(self) -> list[DateSpan]:
-        return self.dates(None)
+        """A past verb is often that of arranging: "got tickets for 3 May"."""
+        spans = self.dates(None)
+        if not any(span.when and span.when.last < self.said for span in spans):
+            return spans
+        ahead = {span.start: span for span in self.dates("future")}
+        return [self._likelier(span, ahead.get(span.start, span)) for span in spans]
 
     @cached_property
     def amounts(self) -> list[Amount]:
@@ -102,6 +108,23 @@ class Passage:
                 yield replace(self, text=self.text[start : cuts[-1].start()])
                 start = cuts[-1].end()
         yield replace(self, text=self.text[start:]) if start else self
+
+    def _likelier(self, past: DateSpan, ahead: DateSpan) -> DateSpan:
+        if not (past.when and ahead.when):
+            return past
+        since, until = self.said - past.when.last, ahead.when.first - self.said
+        is_arranged = self.has(CUES["arranging"]) or self.follows(
+            CUES["for"], past.start
+        )
+        if (since + until).days > 300:
+            return ahead if until < since * (4 if is_arranged else 0.5) else past
+        return ahead if is_arranged else past
+
+    def last_day(self, span: DateSpan) -> Period | None:
+        """Where a range ends, or what "the end of June" means."""
+        when = span.until or span.when
+        is_end = "end of" in self.folded[max(0, span.start - 11) : span.end]
+        return Period.around(when.last) if when and is_end else when
 
     def _lead(self, offset: int) -> str:
         earlier = _CLAUSE_START.match(self.folded, 0, offset)

@@ -14,6 +14,9 @@ from uac_git.engines.offline.passages.passage import Passage
 ANY = ""
 
 _STRETCH = re.compile(r"(?:[^|,;:.!?()]|\.(?=\w)|(?<=\b[DdMm]r)\.)+")
+# Quotations that were blanked out, counts and adverbs.
+_UNTELLING = re.compile(r"_|[0-9]{1,3}(?:$|-|st|nd|rd|th)|\w{3,}(?:ally|[etsg]ly)$")
+_REFERS_BACK = re.compile(r"(?:it|its|he|hes|she|shes|they|we|that|the|first|last)\b")
 _LONGEST_TITLE = 9
 
 
@@ -27,7 +30,7 @@ def is_telling(word: str) -> bool:
     word = fold(word).removesuffix("'s")
     if word.replace("'", "") in CUES["vague"] or word.removesuffix("s").endswith("day"):
         return word in ("birthday", "holiday")
-    return len(word) > 1 and not re.match(r"_|[0-9]{1,3}(?:$|-|st|nd|rd|th)", word)
+    return len(word) > 1 and not _UNTELLING.match(word)
 
 
 def stems(text: object) -> list[str]:
@@ -54,13 +57,19 @@ def phrases(text: str) -> Iterator[Phrase]:
 def title_of(passage: Passage, offset: int) -> tuple[str, Passage] | None:
     """The name of what happens at the offset, and the passage that gives it."""
     found = list(phrases(passage.wording))
-    if before := [phrase.text for phrase in found if phrase.start < offset]:
-        return ", ".join(before[-2:]), passage
-    earlier = [(p.text, e) for e in passage.earlier[:1] for p in phrases(e.wording)]
-    after = [(phrase.text, passage) for phrase in found]
-    if earlier and after:
-        return f"{earlier[0][0]}, {after[0][0]}", earlier[0][1]
-    return next(iter(earlier + after), None)
+    names = [phrase.text for phrase in found if phrase.start < offset][-2:]
+    if _is_bare(names):
+        names += [phrase.text for phrase in found if phrase.start >= offset][:1]
+    if _is_bare(names) or _REFERS_BACK.match(passage.folded):
+        for other in passage.earlier[:2]:
+            if earlier := [phrase.text for phrase in phrases(other.wording)]:
+                if not (names and other.clocks):
+                    return ", ".join([max(earlier[:2], key=len), *names[:1]]), other
+    return (", ".join(names), passage) if names else None
+
+
+def _is_bare(names: list[str]) -> bool:
+    return _COMMON.issuperset(stems(" ".join(names)))
 
 
 def recall(
@@ -68,9 +77,14 @@ def recall(
 ) -> Entry | None:
     """The record that shares most words with the passage."""
     shared: Counter[Entry] = Counter()
-    for stem in stems(passage.wording):
-        # Two common words, such as "team meeting", tell as much as a rare one.
-        weight = 1 if stem in _COMMON else 2
+    words = ["", *re.findall(r"[\w']+|\S", passage.wording), ""]
+    weights = {
+        # "The bill" is the one that we know of, but "the water bill" need not be.
+        stem: 1 if stem in _COMMON and (is_telling(before) or is_telling(after)) else 2
+        for before, word, after in zip(words, words[1:], words[2:], strict=False)
+        for stem in stems(word)
+    }
+    for stem, weight in weights.items():
         shared.update({e: weight for e in ledger.find(passage.who, stem) if fits(e)})
     return next((e for e, score in shared.most_common(1) if score > 1 and e.live), None)
 

@@ -30,14 +30,18 @@ def recognise(passage: Passage, deadlines: Ledger) -> None:
 
 
 def _state(passage: Passage, deadlines: Ledger) -> bool:
-    for span in reversed(passage.dates("future")):
-        if not span.when or not _is_due(passage, span.start):
+    ahead = [
+        s for s in passage.dates("future") if s.when and s.when.last > passage.said
+    ]
+    # In "it came today, and is due on Friday", the due is not today.
+    for span in reversed(ahead or passage.spans):
+        if span.when and (span.when.first - passage.said).days > 330:
+            span = next((s for s in passage.spans if s.start == span.start), span)
+        due = passage.last_day(span)
+        if not due or not _is_due(passage, span.start):
             continue
         named = title_of(passage, span.start)
         topic = replace(passage, text=named[0]) if named else passage
-        due = span.until or span.when
-        if passage.follows(SCHEDULE["end_of"], span.start):
-            due = due.around(due.last)
         if entry := recall(deadlines, topic, lambda e: _is_same(e, due.iso, topic)):
             deadlines.set(entry, entry.who, known(due=due), passage.sources)
         elif named and due.days <= 31:
@@ -58,7 +62,8 @@ def _is_due(passage: Passage, offset: int) -> bool:
     is_lapsing = passage.has(SCHEDULE["lapses"]) and any(
         other.has(SCHEDULE["renewables"]) for other in [passage, *passage.earlier[:1]]
     )
-    is_duty = is_by and passage.has(SCHEDULE["duties"])
+    is_chore = passage.has(SCHEDULE["musts"]) and passage.has(SCHEDULE["chores"])
+    is_duty = is_chore or (is_by and passage.has(SCHEDULE["duties"]))
     is_due = passage.has(SCHEDULE["due"]) or is_duty or is_lapsing
     return bool(is_due) and passage.is_firm(offset)
 
@@ -81,7 +86,7 @@ def _postpone(passage: Passage, deadlines: Ledger) -> bool:
         return False
     entry = referent(deadlines, passage, windows.is_open)
     dues = [
-        span.until or span.when
+        passage.last_day(span)
         for span in passage.dates("future")
         if span.when
         and span.when.last > passage.said

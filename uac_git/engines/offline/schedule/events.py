@@ -7,6 +7,7 @@ from datetime import date
 from uac_git.engines.language.clock import find_minutes, spell_clock
 from uac_git.engines.language.tense import tense_at
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
+from uac_git.engines.offline.lexicon import key_of, places
 from uac_git.engines.offline.passages.passage import Passage, sources_of
 from uac_git.engines.offline.passages.topics import (
     ANY,
@@ -42,7 +43,11 @@ def recognise(passage: Passage, events: Ledger) -> None:
 
 def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
     days = [(span, day) for span, day in passage.days() if day >= passage.said]
-    if not days or passage.has(SCHEDULE["due"]) or passage.has(SCHEDULE["called_off"]):
+    if (
+        not days
+        or passage.has(SCHEDULE["due"])
+        or passage.reports(SCHEDULE["called_off"])
+    ):
         return None
     # In "booked it today for Friday", the event is on the later day.
     span, day = max(days, key=lambda found: found[1])
@@ -80,11 +85,20 @@ def _book(passage: Passage, events: Ledger, offset: int, when: Values) -> None:
 
 
 def _whereabouts(story: list[Passage]) -> tuple[Passage | None, bool | None]:
-    for cue in ("covered", "remote", "at_home", "local"):
+    for cue in ("covered", "remote", "elsewhere", "at_home", "local"):
         for passage in story if cue != "remote" else story[:1]:
             if passage.has(SCHEDULE[cue]):
+                if _names_town(story[0]):
+                    return None, None
                 return passage, cue in ("at_home", "local")
     return None, None
+
+
+def _names_town(passage: Passage) -> bool:
+    """Then it may well be where the person is travelling."""
+    after_in = re.findall(r"\b(?:in|to) (?=(\w+)( \w+)?)", passage.folded)
+    names = [name for one, two in after_in for name in (one, one + two)]
+    return any(key_of(name) in places() for name in names)
 
 
 def _hours(passage: Passage, entry: Entry | None) -> dict[str, Value]:

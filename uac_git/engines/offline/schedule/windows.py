@@ -100,17 +100,18 @@ def _anchor(
 ) -> tuple[Passage | None, Period | None]:
     """A delivery counts for more than the order, and a passage for more than others."""
     found = [
-        (other, span.when, other.folded[max(0, span.start - 30) : span.end + 12])
+        (
+            other,
+            other.last_day(span),
+            other.folded[max(0, span.start - 30) : span.end + 12],
+        )
         for other in passage.story
         for span in other.dates(tense or _tense(other))
         if span.when and (span.when.days == 1 or tense)
     ]
     cue = pattern(SCHEDULE["lapses" if tense else "arrivals"])
     found.sort(key=lambda item: not cue.search(item[2]))
-    if not found:
-        return None, None
-    dated, when, words = found[0]
-    return dated, Period.around(when.last) if "end of" in words else when
+    return found[0][:2] if found else (None, None)
 
 
 def _tense(passage: Passage) -> Tense | None:
