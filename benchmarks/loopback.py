@@ -34,7 +34,12 @@ class Call:
 
     @property
     def kind(self) -> str:
-        kinds = {"messages": "memorize", "purpose": "rule", "types": "structure"}
+        kinds = {
+            "question": "ask",
+            "messages": "memorize",
+            "purpose": "rule",
+            "types": "structure",
+        }
         return next(
             (kind for key, kind in kinds.items() if key in self.payload), "other"
         )

@@ -1,5 +1,6 @@
 """Whole commands, timed from outside, on an invented memory."""
 
+import resource
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,22 @@ from benchmarks.datasets import invented_life
 from uac_git import Memory
 
 RUNS = 7
+_QUERIES = [
+    "When did I fly to Lisbon?",
+    "a present for Priya",
+    "musical instruments",
+    "drug allergies",
+]
+
+
+def warm_search_milliseconds(memory: Memory) -> float:
+    memory.search("warm up")
+    times = []
+    for query in _QUERIES * 10:
+        start = time.perf_counter()
+        memory.search(query, limit=20)
+        times.append(time.perf_counter() - start)
+    return 1000 * statistics.median(times)
 
 
 def median_seconds(memory: Memory, commands: Sequence[Sequence[str]]) -> float:
@@ -53,6 +70,9 @@ def main(facts: int) -> None:
         }
         for name, commands in cases.items():
             print(f"{median_seconds(memory, commands):6.2f} s  {name}")
+        search = warm_search_milliseconds(memory)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+        print(f"{search:6.1f} ms warm search; {peak:,} MB at the peak of this process")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -21,6 +22,11 @@ def isolated(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("GIT_", "UAC_GIT_", "ANTHROPIC_", "OPENAI_", "XDG_")):
                 patch.delenv(name)
+        # The embedding model is downloaded once, not once a run.
+        patch.setenv(
+            "HF_HOME",
+            os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface")),
+        )
         patch.setenv("HOME", str(home))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("UAC_GIT_TODAY", TODAY)

@@ -13,15 +13,27 @@ from uac_git.model.errors import (
     RepositoryError,
     UacError,
 )
-from uac_git.model.results import Alert, CheckResult, QueryResult, Status, WriteResult
+from uac_git.model.results import (
+    Alert,
+    Answer,
+    CheckResult,
+    Hit,
+    Hits,
+    QueryResult,
+    Status,
+    WriteResult,
+)
 from uac_git.operations.agent import Pending
 
 __all__ = [
     "Alert",
+    "Answer",
     "CheckResult",
     "EngineError",
     "Finding",
     "GateError",
+    "Hit",
+    "Hits",
     "InputError",
     "Memory",
     "Pending",

@@ -2,13 +2,17 @@
 
 import datetime
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from uac_git.model.errors import Finding
 from uac_git.model.results import (
+    CHANNELS,
+    Answer,
+    Channel,
     CheckResult,
+    Hits,
     QueryResult,
     RuleInfo,
     Status,
@@ -18,12 +22,14 @@ from uac_git.model.settings import DateOrder
 from uac_git.operations import (
     ack,
     agent,
+    ask,
     check,
     create,
     ingest,
     inspect,
     put,
     query,
+    recall,
     rules,
     structure,
     verify,
@@ -35,6 +41,7 @@ from uac_git.operations.ingest import Input
 from uac_git.operations.workspace import Confirm, Progress, Workspace
 from uac_git.store.repository import Repository
 
+DEFAULT_BUDGET = 8_000
 When = str | datetime.date | None
 
 
@@ -91,6 +98,8 @@ class Memory:
         me: str | None = None,
         date: When = None,
         date_order: DateOrder | None = None,
+        since: When = None,
+        collection: str | None = None,
         engine: str | None = None,
         structure: bool = True,
         dry_run: bool = False,
@@ -102,6 +111,8 @@ class Memory:
             me=me,
             date=date,
             date_order=date_order,
+            since=since,
+            collection=collection,
             engine=engine,
             structure=structure,
             dry_run=dry_run,
@@ -163,6 +174,38 @@ class Memory:
     def query(self, code: str, *, at: When = None) -> QueryResult:
         """Run Python over the collections and `facts`. It ends with its value."""
         return query.query(self._workspace, code, at)
+
+    def search(
+        self,
+        text: str,
+        *,
+        limit: int = 10,
+        channel: Channel | None = None,
+        since: When = None,
+        until: When = None,
+    ) -> Hits:
+        """Facts and messages, best first. `since` and `until` bound `said`."""
+        return recall.search(self._workspace, text, limit, channel, since, until)
+
+    def context(
+        self,
+        question: str,
+        *,
+        budget: int = DEFAULT_BUDGET,
+        channels: Collection[Channel] = CHANNELS,
+    ) -> str:
+        """Alerts and what bears on the question, in at most `budget` characters."""
+        return recall.context(self._workspace, question, budget, channels)
+
+    def ask(
+        self,
+        question: str,
+        *,
+        channels: Collection[Channel] = CHANNELS,
+        engine: str | None = None,
+    ) -> Answer:
+        """A model's answer, sources and code or, with no model, the evidence."""
+        return ask.ask(self._workspace, question, channels, engine)
 
     def manifest(self) -> str:
         """The collections and today's alerts, as the text of manifest.py."""

@@ -2,19 +2,14 @@
 
 import sys
 import time
-from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import is_dataclass
-from datetime import timedelta
-from decimal import Decimal
 from typing import Any
 
 import click
-import msgspec
 
-from uac_git.model.text import INVISIBLE, printable, storable
+from uac_git.model.jsontext import to_json
+from uac_git.model.text import printable
 
-_ENCODER = msgspec.json.Encoder(decimal_format="number")
 # Work smaller than this is over before anyone could read a progress report.
 _WORTH_REPORTING = 200
 _SECONDS_BETWEEN_LINES = 5
@@ -29,28 +24,6 @@ def emit(result: object, text: str) -> None:
 
 def emit_json(result: object) -> None:
     _write(to_json(result, indent=2))
-
-
-def to_json(value: object, indent: int = 0) -> str:
-    text = msgspec.json.format(_ENCODER.encode(_plain(value)), indent=indent).decode()
-    return INVISIBLE.sub(
-        lambda c: c[0] if c[0] == "\n" else f"\\u{ord(c[0]):04x}", text
-    )
-
-
-def _plain(value: Any) -> Any:
-    """A query's value can hold what JSON can't: any keys, and odd numbers."""
-    if is_dataclass(value):
-        value = vars(value)
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, timedelta) or (
-        isinstance(value, Decimal) and not value.is_finite()
-    ):
-        return str(value)
-    return storable(value) if isinstance(value, str) else value
 
 
 def _write(text: str) -> None:

@@ -5,8 +5,9 @@ import sys
 import click
 
 from uac_git.cli.options import at_option, json_option
-from uac_git.cli.output import emit, to_json, warn
+from uac_git.cli.output import emit, warn
 from uac_git.cli.root import FAILED, main, open_memory
+from uac_git.model.jsontext import to_json
 from uac_git.model.text import count, one_line
 from uac_git.reports.manifest import manifest_values
 

@@ -30,6 +30,8 @@ def report(result: WriteResult, dry_run: bool = False) -> None:
 @click.option("--me", metavar="NAME", help="Which speaker is the owner.")
 @click.option("--date", metavar="D", help="The date of messages that have none.")
 @date_order_option
+@click.option("--since", metavar="D", help="Leave out what is dated before this.")
+@click.option("--collection", metavar="NAME", help="For a table; by default its name.")
 @engine_options
 @click.option("--no-structure", is_flag=True, help="Leave the facts pending.")
 @dry_run_option
@@ -40,10 +42,12 @@ def ingest(
     me: str | None,
     date: str | None,
     date_order: DateOrder | None,
+    since: str | None,
+    collection: str | None,
     no_structure: bool,
     dry_run: bool,
 ) -> None:
-    """Store conversations from files or standard input, and type their facts."""
+    """Store chats, tables and calendars from files, folders, zips or stdin."""
     if not paths and sys.stdin.isatty():
         raise InputError("name a file to ingest, or pipe a conversation in")
     sources = [sys.stdin.buffer if path == "-" else path for path in paths or ["-"]]
@@ -52,6 +56,8 @@ def ingest(
         me=me,
         date=date,
         date_order=date_order,
+        since=since,
+        collection=collection,
         structure=not no_structure,
         dry_run=dry_run,
     )

@@ -1,7 +1,7 @@
 """Replaying the edits that set, retire and join records."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -23,6 +23,7 @@ class Shelves:
     withheld: dict[str, Record] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     twins: dict[str, list[str]] = field(default_factory=dict)
+    replaced: dict[str, str] = field(default_factory=dict)
     # Edits that don't fit the schema, as after a clash between two clones.
     misfits: set[str] = field(default_factory=set)
 
@@ -71,6 +72,8 @@ def replay_records(
         cited = sorted(
             {f for edit in history for f in edit.facts}, key=rank.__getitem__
         )
+        if len(history) > 1:
+            shelves.replaced.update(_replaced(history, retired))
         who = str(values.pop("who", None) or OWNER)
         values = {
             f.name: v for f in kind.fields if (v := values.get(f.name)) is not None
@@ -86,6 +89,33 @@ def replay_records(
 
     _join_twins(shelves, types, facts, rank)
     return shelves
+
+
+def _replaced(
+    history: Sequence[Set | Retire | Same], retired: bool
+) -> Iterator[tuple[str, str]]:
+    """Each fact whose value no longer holds, with the fact that overrode it."""
+    sets = [edit for edit in history if isinstance(edit, Set)]
+    last = {name: edit for edit in sets for name in edit.values}
+    ending = [edit for edit in history if isinstance(edit, Retire) and retired][-1:]
+    for edit in sets:
+        # A value that was only made more exact, such as "2025-03", still holds.
+        winners: Sequence[Set | Retire] = ending or [
+            last[name]
+            for name, value in edit.values.items()
+            if not _restates(last[name].values[name], value)
+        ]
+        for later in winners[:1]:
+            yield from (
+                (fact, later.facts[-1])
+                for fact in edit.facts
+                if fact not in later.facts
+            )
+
+
+def _restates(new: Value, old: Value) -> bool:
+    was, now = str(old).casefold(), str(new).casefold()
+    return old is None or now == was or now.startswith(f"{was}-")
 
 
 def _join_twins(

@@ -71,6 +71,7 @@ def replay(lines: Collection[Line]) -> State:
         withheld=shelves.withheld,
         aliases=shelves.aliases,
         twins=shelves.twins,
+        replaced=shelves.replaced,
         rules={rule.name: rule for rule in _only(Rule, supported)},
         conflicts=_standing(_only(Conflict, supported), shelves),
         acks=_only(Ack, edits),

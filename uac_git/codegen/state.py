@@ -21,6 +21,8 @@ class State:
     aliases: dict[str, str]
     # The aliases that rest only on a natural key, by the id that they go by.
     twins: dict[str, list[str]]
+    # A fact whose value no longer holds, and the later fact that overrode it.
+    replaced: dict[str, str]
     rules: dict[str, Rule]
     # Those whose sides have not changed.
     conflicts: list[Conflict]

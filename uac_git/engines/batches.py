@@ -91,13 +91,13 @@ def relevant_records(state: State, texts: Iterable[str]) -> list[Record]:
         about = " ".join(
             map(str, (record.collection, record.who, *record.values.values()))
         )
-        for word in _words(about):
+        for word in stems(about):
             holders[word].append(number)
     # Each text's best match comes before any text's second best.
     ranks: dict[int, int] = {}
     for text in texts:
         scores: Counter[int] = Counter()
-        for word in _words(text) & holders.keys():
+        for word in stems(text) & holders.keys():
             weight = round(1000 * math.log(1 + len(records) / len(holders[word])))
             scores.update(dict.fromkeys(holders[word][-MATCHING_RECORDS:], weight))
         best = sorted(scores, key=lambda number: (-scores[number], -number))
@@ -119,7 +119,7 @@ def later_news(before: State, after: State) -> list[Fact]:
         if before.find(record.id) is None:
             said = instant(after.facts[record.facts[0]].said)
             name = next((v for v in record.values.values() if isinstance(v, str)), "")
-            for word in _words(f"{name} {record.collection}"):
+            for word in stems(f"{name} {record.collection}"):
                 since[word] = min(said, since.get(word, said))
     oldest = min(since.values(), default=None)
     return [
@@ -127,7 +127,7 @@ def later_news(before: State, after: State) -> list[Fact]:
         for fact in (before.untyped if oldest else ())
         if oldest
         and (said := instant(fact.said)) > oldest
-        and any(said > since[word] for word in _words(fact.text) & since.keys())
+        and any(said > since[word] for word in stems(fact.text) & since.keys())
     ]
 
 
@@ -141,6 +141,6 @@ def _latest_of_each(records: Sequence[Record]) -> list[int]:
     return [-number for _, number in sorted(ranked)[:SAMPLED_RECORDS]]
 
 
-def _words(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     # Five letters are stem enough to match "allergic" with "allergies".
     return {word.removesuffix("s")[:5] for word in _WORD.findall(text.casefold())}

@@ -18,6 +18,7 @@ from uac_git.model.text import one_line
 
 OFFLINE = "offline"
 Engine = LocalEngine | ModelEngine
+Config = Callable[[str], str | None]
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,17 @@ _MODELS = {
 }
 
 
-def choose_engine(
-    given: dict[str, str | None], config: Callable[[str], str | None]
-) -> Engine:
-    def setting(key: str) -> str | None:
-        found = (
-            given.get(key)
-            or os.environ.get(f"UAC_GIT_{key.upper()}")
-            or config(f"uac.{key}")
-        )
-        return found and found.strip()
+def setting(key: str, config: Config) -> str | None:
+    found = os.environ.get(f"UAC_GIT_{key.upper()}") or config(f"uac.{key}")
+    return found and found.strip()
+
+
+def choose_engine(given: dict[str, str | None], config: Config) -> Engine:
+    def chosen(key: str) -> str | None:
+        return given.get(key) or setting(key, config)
 
     keyed = "claude" if os.environ.get("ANTHROPIC_API_KEY") else OFFLINE
-    name = (setting("engine") or keyed).lower()
+    name = (chosen("engine") or keyed).lower()
     if name == OFFLINE:
         from uac_git.engines.offline import OfflineEngine
 
@@ -61,20 +60,20 @@ def choose_engine(
             f"there is no engine '{one_line(name, 40)}'; use claude, openai or offline"
         )
     defaults = _MODELS[name]
-    if not (model := setting("model") or defaults.model):
+    if not (model := chosen("model") or defaults.model):
         raise InputError(
             "the openai engine needs a model; pass --model, or set UAC_GIT_MODEL"
         )
     endpoint = (
-        setting("endpoint") or os.environ.get(defaults.variable) or defaults.endpoint
+        chosen("endpoint") or os.environ.get(defaults.variable) or defaults.endpoint
     )
     if not _is_url(endpoint):
         raise InputError("the endpoint must be a URL such as http://localhost:11434/v1")
-    timeout = _positive("timeout", setting("timeout") or 600, float)
+    timeout = _positive("timeout", chosen("timeout") or 600, float)
     return ModelEngine(
         Service(name, model, endpoint, timeout),
-        _positive("batch", setting("batch") or defaults.batch_size, int),
-        _positive("concurrency", setting("concurrency") or defaults.concurrency, int),
+        _positive("batch", chosen("batch") or defaults.batch_size, int),
+        _positive("concurrency", chosen("concurrency") or defaults.concurrency, int),
     )
 
 

@@ -10,6 +10,8 @@ from uac_git.model.schema import Severity
 from uac_git.model.text import count
 
 SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
+Channel = Literal["state", "facts", "archive"]
+CHANNELS: tuple[Channel, ...] = ("state", "facts", "archive")
 
 
 @dataclass(frozen=True)
@@ -148,3 +150,40 @@ class Status:
     withheld: int
     rules: int
     collections: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Hit:
+    channel: Channel
+    id: str
+    said: str | None
+    speaker: str
+    text: str
+    # The text or, if it is long, the part that matches best.
+    excerpt: str
+    score: float = 0
+    # The later fact that overrides what this says.
+    replaced_by: str | None = None
+
+
+class Hits(list[Hit]):
+    # Set when the search had to do without embeddings.
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class QueryRun:
+    code: str
+    value: object
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    # False when the memory does not hold the answer, or there is no model.
+    known: bool
+    sources: list[Hit]
+    queries: list[QueryRun]
+    notes: list[str]
+    engine: str
+    tokens: Tokens | None = None

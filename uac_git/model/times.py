@@ -4,6 +4,7 @@ import math
 import os
 import re
 import warnings
+from calendar import monthrange
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -78,6 +79,18 @@ def _spelled(text: str, day_first: bool) -> Moment:
 def parse_day(value: object, settings: Settings) -> date:
     moment = parse_moment(value, settings.date_order)
     return moment.date() if isinstance(moment, datetime) else moment
+
+
+def parse_period(value: object, settings: Settings) -> tuple[date, date]:
+    """The first and last day of "2025", "2025-03" or a day."""
+    if not (
+        rough := re.fullmatch(r"([1-8]\d{3})(?:-(0[1-9]|1[0-2]))?", str(value).strip())
+    ):
+        return (day := parse_day(value, settings)), day
+    year, last = int(rough[1]), int(rough[2] or 12)
+    return date(year, int(rough[2] or 1), 1), date(
+        year, last, monthrange(year, last)[1]
+    )
 
 
 def stamp(moment: Moment, settings: Settings) -> str:

@@ -44,6 +44,8 @@ def ingest(
     me: str | None,
     date: object,
     date_order: DateOrder | None,
+    since: object,
+    collection: str | None,
     engine: str | None,
     structure: bool,
     dry_run: bool,

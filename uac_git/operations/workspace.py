@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, datetime, time
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from uac_git.codegen.constraints import rule_names, rule_path
@@ -19,6 +20,9 @@ from uac_git.store.repository import Repository
 from uac_git.store.settings import refuse_newer_checkout
 from uac_git.store.transaction import finish_interrupted
 from uac_git.store.tree import Files, read_tree
+
+if TYPE_CHECKING:
+    from uac_git.recall.finder import Finder
 
 # Told the step, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -38,6 +42,7 @@ class Workspace:
         self.progress: Progress = progress or (lambda step, done, total: None)
         self.confirm = confirm
         self._choices = dict(choices or {})
+        self.finder: Finder | None = None
         self._last: tuple[str, Snapshot] | None = None
         self._runs: list[tuple[Files, date, list[list[Raised] | Finding]]] = []
 

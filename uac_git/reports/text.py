@@ -1,11 +1,13 @@
 """Results for a terminal."""
 
+import textwrap
 from collections.abc import Iterable
 
 from uac_git.model.errors import Finding
-from uac_git.model.results import Alert, CheckResult, WriteResult
+from uac_git.model.jsontext import to_json
+from uac_git.model.results import Alert, Answer, CheckResult, Hit, WriteResult
 from uac_git.model.text import count, one_line
-from uac_git.reports.wording import MARKS, coverage, quotes, verdict
+from uac_git.reports.wording import MARKS, attribution, coverage, quotes, verdict
 
 _MOST_RECORDS = 20
 _MOST_COMMITS = 20
@@ -48,6 +50,25 @@ def render_dry_run(result: WriteResult) -> str:
         rows.append(f"Would store {count(result.messages, 'message')}.")
     sent = result.estimate or "nothing anywhere"
     return "\n".join([*rows, f"Engine: {result.engine}. Would send {sent}."])
+
+
+def render_hit(hit: Hit) -> str:
+    mark = f" (replaced by {hit.replaced_by})" if hit.replaced_by else ""
+    return (
+        f"{hit.id} {attribution(hit.said, hit.speaker)}{mark}: {one_line(hit.excerpt)}"
+    )
+
+
+def render_answer(answer: Answer) -> str:
+    blocks = [answer.text, *answer.notes]
+    for run in answer.queries:
+        code = textwrap.indent(run.code.strip(), "  ")
+        blocks.append(f"Ran:\n{code}\n  = {one_line(to_json(run.value), 300)}")
+    if answer.sources:
+        blocks.append("\n  ".join(["Sources:", *map(render_hit, answer.sources)]))
+    if answer.tokens:
+        blocks.append(f"Engine: {answer.engine}. Tokens: {answer.tokens}.")
+    return "\n\n".join(blocks)
 
 
 def _failures(errors: Iterable[Finding]) -> list[str]:

@@ -12,6 +12,7 @@ from uac_git.engines import briefing
 from uac_git.engines.batches import WINDOW_CHARACTERS
 from uac_git.engines.interface import Batch, Window
 from uac_git.engines.language.dates import annotate_dates
+from uac_git.engines.language.parts import parts
 from uac_git.engines.models import requests
 from uac_git.engines.models.chat import (
     BadReply,
@@ -65,7 +66,7 @@ class ModelEngine:
             return Reply(edits=answer.edits, skipped=answer.skipped)
 
         turns = _opening(requests.structure_payload(batch))
-        answer = self._ask(
+        answer = self.ask(
             requests.structure_prompt(),
             turns,
             Structured,
@@ -86,7 +87,7 @@ class ModelEngine:
             return Reply(edits=[*answer.types] if rules else [], rules=rules)
 
         turns = _opening(requests.rule_payload(batch, purpose))
-        answer = self._ask(
+        answer = self.ask(
             briefing.rule_prompt("rule_request"),
             turns,
             Written,
@@ -99,7 +100,7 @@ class ModelEngine:
         self, window: Window, text: str, start: int, end: int, size: int
     ) -> list[Statement]:
         statements = []
-        for part in requests.parts(text, start, end, size):
+        for part in parts(text, start, end, size):
             try:
                 statements += self._memorize(window, part)
             except TooLong:
@@ -113,13 +114,13 @@ class ModelEngine:
     ) -> list[Statement]:
         system = briefing.prompt("memorize")
         turns = _opening(requests.memorize_payload(window, part))
-        good, bad = _sorted_out(self._ask(system, turns, Memorized, 1).facts, window)
+        good, bad = _sorted_out(self.ask(system, turns, Memorized, 1).facts, window)
         if bad:
             ask = "Send only these facts again, with the right id and exact words."
             turns.append(("user", requests.repair_payload(list(bad.values()), ask)))
             try:
                 again = _sorted_out(
-                    self._ask(system, turns, Memorized, 0).facts, window
+                    self.ask(system, turns, Memorized, 0).facts, window
                 )[0]
             except BadReply:
                 again = []
@@ -127,7 +128,7 @@ class ModelEngine:
             return [*good, *mended, *list(bad)[len(mended) :]]
         return good
 
-    def _ask(
+    def ask(
         self,
         system: str,
         turns: list[Turn],

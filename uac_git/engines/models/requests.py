@@ -1,14 +1,12 @@
 """What is sent to a model for each kind of work."""
 
 import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache
 
 from uac_git.codegen.domains import render_domains
 from uac_git.engines import briefing
-from uac_git.engines.batches import WINDOW_CHARACTERS
 from uac_git.engines.briefing import Json
 from uac_git.engines.interface import Batch, Window
 from uac_git.engines.language.dates import find_dates
@@ -19,7 +17,6 @@ from uac_git.model.times import now
 
 CONTEXT_CHARACTERS = 1_000
 TYPES_IN_FULL = 40
-_BREAK = re.compile(r"\n|(?<=[.!?。]) ?")
 
 
 def as_text(payload: object) -> str:
@@ -46,21 +43,6 @@ def memorize_payload(window: Window, part: tuple[int, int] | None = None) -> Jso
             row["text"] = message.text[slice(*part)]
         rows.append(row | _dates(message, row["text"], window))
     return {"owner": window.settings.names, "messages": rows}
-
-
-def parts(
-    text: str, start: int, end: int, size: int = WINDOW_CHARACTERS
-) -> Iterator[tuple[int, int]]:
-    """Stretches that cover the text, and end with a sentence where they can."""
-    while end - start > size:
-        breaks = [
-            found.end()
-            for found in _BREAK.finditer(text, start + size // 2, start + size)
-        ]
-        stop = breaks[-1] if breaks else start + size
-        yield start, stop
-        start = stop
-    yield start, end
 
 
 def _clipped(text: str) -> str:

@@ -1,6 +1,6 @@
 """What a model may answer, in the JSON Schema that structured output enforces."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
@@ -47,6 +47,17 @@ class Written(Part, frozen=True):
     ] = []
     rules: list[ProposedRule] = []
     reason: Annotated[str, Meta(description="Why, if `rules` is empty.")] = ""
+
+
+class Step(Part, frozen=True):
+    """Use a tool, or finish."""
+
+    action: Literal["query", "search", "answer", "unknown"]
+    text: str
+    sources: list[str] = []
+    computed: Annotated[
+        bool, Meta(description="Whether the answer holds a count or a sum.")
+    ] = False
 
 
 def wire_schema(reply: type) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Finding what was said: the index, ranking, and context for a prompt."""

@@ -1,0 +1,133 @@
+"""What can be found in one commit, laid out for scoring all of it at once."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from uac_git.codegen.snapshot import Snapshot
+from uac_git.engines.language.parts import parts
+from uac_git.model.lines import Fact, Message
+from uac_git.model.schema import Record, RecordType
+
+FORGOTTEN = "[forgotten]"
+# An embedding reads about this much.
+PASSAGE_CHARACTERS = 1_000
+_SENTENCE_END = re.compile(r"[.!?…](?=\s)|[。！？\n]")
+T = TypeVar("T")
+Numbers = NDArray[np.intp]
+
+
+class Corpus:
+    """`texts` are the messages' passages, then the facts, then the types."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.state = state = snapshot.state
+        self.settings = snapshot.settings
+        threads = _grouped((m.conversation, m) for m in state.messages.values())
+        # Each conversation's messages stand together, in order.
+        self.messages = [message for thread in threads.values() for message in thread]
+        self.number = {message.id: n for n, message in enumerate(self.messages)}
+        self.thread = np.repeat(
+            np.arange(len(threads)), _numbers(map(len, threads.values()))
+        )
+        self.days = np.array(
+            [(m.said or "NaT")[:10] for m in self.messages], "datetime64[D]"
+        )
+        names: dict[str, int] = {}
+        self.speaker = _numbers(
+            names.setdefault(self.name_of(m), len(names)) for m in self.messages
+        )
+        self.speakers = list(names)
+        self.owners = list(
+            {names[self.name_of(m)] for m in self.messages if m.role == "user"}
+        )
+
+        forgotten = _forgotten_spans(snapshot)
+        self.shown = [_masked(m.text, forgotten.get(m.id, ())) for m in self.messages]
+        self.asks = np.array([text.rstrip().endswith("?") for text in self.shown], bool)
+        self.lengths = _numbers(map(len, self.shown))
+        passages = [
+            (number, text[start:end])
+            for number, text in enumerate(self.shown)
+            for start, end in parts(text, 0, len(text), PASSAGE_CHARACTERS)
+        ]
+        self.passage_of = _numbers(number for number, _ in passages)
+        self.facts = list(state.facts.values())
+        self.fact_number = {fact.id: n for n, fact in enumerate(self.facts)}
+        self.fact_of = _numbers(self.number[fact.message] for fact in self.facts)
+        self.types = list(state.types.values())
+        self.texts = [text for _, text in passages]
+        self.texts += [fact.text for fact in self.facts]
+        self.texts += map(_description, self.types)
+
+        # Earliest first, so that a chain of replacements is ranked in one pass.
+        number = self.fact_number
+        self.replacements = sorted(
+            (number[a], number[b]) for a, b in state.replaced.items()
+        )
+        self.outdated = {state.facts[a].message: b for a, b in state.replaced.items()}
+
+    @cached_property
+    def facts_of(self) -> dict[str, list[int]]:
+        """The numbers of each message's facts."""
+        return _grouped(
+            (fact.message, number) for number, fact in enumerate(self.facts)
+        )
+
+    @cached_property
+    def records_of(self) -> dict[str, list[Record]]:
+        return _grouped(
+            (f, record) for record in self.state.records.values() for f in record.facts
+        )
+
+    @cached_property
+    def collections(self) -> dict[str, list[Record]]:
+        return _grouped(
+            (record.collection, record) for record in self.state.records.values()
+        )
+
+    def name_of(self, message: Message) -> str:
+        owner = self.settings.names[0] if self.settings.names else ""
+        return message.speaker or (owner if message.role == "user" else message.role)
+
+
+def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:
+    groups: dict[str, list[T]] = {}
+    for key, item in pairs:
+        groups.setdefault(key, []).append(item)
+    return groups
+
+
+def _numbers(values: Iterable[int]) -> Numbers:
+    return np.fromiter(values, np.intp)
+
+
+def _description(kind: RecordType) -> str:
+    fields = ", ".join(field.name for field in kind.fields)
+    return f"{kind.collection}: {fields}. {kind.doc}".replace("_", " ")
+
+
+def _forgotten_spans(snapshot: Snapshot) -> dict[str, list[tuple[int, int]]]:
+    facts = (line for line in snapshot.logs.lines.values() if isinstance(line, Fact))
+    return _grouped(
+        (f.message, f.span) for f in facts if f.id not in snapshot.state.facts
+    )
+
+
+def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Without the whole sentences that these spans touch."""
+    if not (spans := sorted(spans)):
+        return text
+    ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+    kept, done = [], 0
+    for start, end in spans:
+        first = ends[max(0, bisect_right(ends, start) - 1)]
+        if first >= done:
+            kept += [text[done:first].strip(), FORGOTTEN]
+        done = max(done, ends[min(len(ends) - 1, bisect_left(ends, end))])
+    return " ".join(filter(None, [*kept, text[done:].strip()]))
