@@ -14,8 +14,19 @@ REQUIRED = {
     "medications": {"name"},
     "trips": {"destination", "start", "status"},
     "passports": {"expires"},
+    "visas": {"country"},
+    "conditions": {"name"},
+    "attributes": {"name", "value"},
+    "preferences": {"topic", "stance"},
+    "people": set(),
 }
-TYPES = {name: RecordType("d", name, "T", (), standard=True) for name in REQUIRED}
+
+
+def types_of(*names):
+    return {name: RecordType("d", name, "T", (), standard=True) for name in names}
+
+
+TYPES = types_of("allergies", "medications", "trips", "passports", "visas")
 
 
 def message(text, said=SAID, number=0, speaker=None, source="chat"):

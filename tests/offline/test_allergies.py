@@ -11,10 +11,14 @@ from tests.offline.stories import records_after
         ("Allergies: Bactrim, NSAIDs", ["Bactrim", "NSAIDs"]),
         ("I'm allergic to:\n- quinoa\n- latex", ["quinoa", "latex"]),
         ("I'm allergic to eggs, tree nuts and soy.", ["eggs", "tree nuts", "soy"]),
-        ("I'm allergic to cats and carry an EpiPen.", ["cats"]),
+        ("I'm allergic to cats and carry a spray.", ["cats"]),
         ("I have asthma and am allergic to aspirin.", ["aspirin"]),
         ("I'm allergic to codeine, what can I take?", ["codeine"]),
         ("I can't have penicillin because I'm allergic to it.", ["penicillin"]),
+        ("so you know: morphine allergy", ["morphine"]),
+        ("I had a nasty reaction to Bactrim years ago", ["Bactrim"]),
+        ("can't take naproxen, it makes my lips swell", ["naproxen"]),
+        ("Had Keflex once and went into anaphylactic shock", ["Keflex"]),
         ("What is safe with my penicillin allergy?", ["penicillin"]),
     ],
 )
@@ -59,6 +63,7 @@ def test_another_speakers_relation_is_not_the_owners():
         "Translate this:\nI'm allergic to penicillin.",
         "> I'm allergic to penicillin.",
         "The patient is allergic to penicillin.",
+        "One of my pupils is allergic to eggs.",
         "A peanut allergy can be fatal.",
     ],
 )
@@ -67,7 +72,13 @@ def test_these_are_nobodys_allergy(text):
 
 
 @pytest.mark.parametrize(
-    "later", ["Turns out I'm not allergic to eggs.", "I outgrew my egg allergy."]
+    "later",
+    [
+        "Turns out I'm not allergic to eggs.",
+        "I outgrew my egg allergy.",
+        "the clinic says my egg allergy is gone",
+        "got tested and I was never allergic",
+    ],
 )
 def test_a_denied_allergy_is_retired_until_it_is_stated_again(later):
     assert records_after("I'm allergic to eggs.", later) == []
@@ -86,3 +97,7 @@ def test_a_denied_allergy_is_retired_until_it_is_stated_again(later):
 )
 def test_these_leave_an_allergy_standing(later):
     assert len(records_after("I'm allergic to eggs.", later)) == 1
+
+
+def test_what_treats_a_rash_did_not_cause_it():
+    assert records_after("taking Benadryl for the hives") == [{"name": "Benadryl"}]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.offline.stories import SAID, TYPES, reply_to, values_of
+from tests.offline.stories import REQUIRED, SAID, TYPES, reply_to, types_of, values_of
 from uac_git.model.lines import Fact
 from uac_git.model.schema import Record, RecordType
 
@@ -46,6 +46,8 @@ PIECES = (
     "|prescribed|me|on|off|stopped|switched from|to|for 999 years|for 0 days|passport"
     "|expires|renewed|US|went to|trip|Tokyo|back from|cancelled|moved|from|and|until"
     "|February 30|March 3-17|31-0 May|0/0/2025|13/2025|in 2019|next week|last May|İſ"
+    "|visa|single entry|40 weeks pregnant|asthma|diagnosed with|gave birth|hives|love"
+    "|live in|dog named|birthday is|nurse|3/14|a week from Friday|flying to|Zorbla|is"
     '|the 31st|Friday|999 years ago|tomorrow|this weekend|,|.|?|:|(|-|\n|"|```|\ud800'
 )
 
@@ -56,7 +58,8 @@ PIECES = (
     st.sampled_from([SAID, None, "0001-01-01", "9999-12-31", "2024-02-29T23:00"]),
 )
 def test_no_text_raises(pieces, said):
-    reply_to((said, " ".join(pieces)), (said, " ".join(reversed(pieces))))
+    lines = (said, " ".join(pieces)), (said, " ".join(reversed(pieces)))
+    reply_to(*lines, types=types_of(*REQUIRED))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,20 @@ from tests.offline.stories import records_after
         ("I take zorblaxin 20 mg.", {"name": "zorblaxin", "dose": "20 mg"}),
         ("Can I take ibuprofen with my warfarin?", {"name": "warfarin"}),
         ("Took my metformin this morning.", {"name": "metformin"}),
+        ("day 2 of metronidazole and food is vile", {"name": "metronidazole"}),
+        ("can't sleep since starting prednisone", {"name": "prednisone"}),
+        ("I had to start taking Eliquis.", {"name": "Eliquis"}),
+        ("I'm taking my wife's tramadol.", {"name": "tramadol"}),
+        ("bought some naproxen for my wrist", {"name": "naproxen"}),
+        ("Is wine ok now that I'm on Flagyl?", {"name": "Flagyl"}),
+        ("so sleepy from the gabapentin im on", {"name": "gabapentin"}),
+        ("the stop smoking nurse prescribed Zyban", {"name": "Zyban"}),
+        ("got amoxicillin for my son", {"who": "son", "name": "amoxicillin"}),
+        ("They've put my wife on Keflex", {"who": "wife", "name": "Keflex"}),
+        (
+            "got doxycycline for 5 days, first one tmrw",
+            {"name": "doxycycline", "start": "2025-01-16", "end": "2025-01-20"},
+        ),
         ("My mom takes Eliquis.", {"who": "mother", "name": "Eliquis"}),
         ("My son's doctor prescribed Keflex.", {"who": "son", "name": "Keflex"}),
         ("I've been on metformin since 2019.", {"name": "metformin", "start": "2019"}),
@@ -43,6 +57,10 @@ def test_a_list_is_one_record_for_each_drug():
         "My doctor prescribed me rest.",
         "I was prescribed amoxicillin as a kid.",
         "My lithium battery died.",
+        "The kid next door takes Ritalin.",
+        "The vet put Biscuit on amoxicillin.",
+        "In my novel a widow takes digoxin.",
+        "I'm thinking of trying melatonin.",
         "I use 200 ml milk.",
     ],
 )
@@ -59,9 +77,9 @@ def test_these_are_no_medication(text):
         "I hated warfarin so I stopped it.",
     ],
 )
-def test_stopping_ends_the_course(later):
+def test_a_stopped_course_ended_before_today(later):
     assert records_after("I'm on warfarin.", ("2025-03-01", later)) == [
-        {"name": "warfarin", "end": "2025-03-01"}
+        {"name": "warfarin", "end": "2025-02-28"}
     ]
 
 
@@ -84,7 +102,7 @@ def test_starting_again_is_a_new_course():
         ("2025-02-12", "I came off warfarin last week."),
         ("2025-02-20", "I'm back on warfarin."),
     ) == [
-        {"name": "warfarin", "end": "2025-02"},
+        {"name": "warfarin", "end": "2025-02-09"},
         {"name": "warfarin", "start": "2025-02-20"},
     ]
 
@@ -92,4 +110,22 @@ def test_starting_again_is_a_new_course():
 def test_a_switch_ends_one_course_and_starts_another():
     assert records_after(
         "I take sertraline.", ("2025-02-01", "I switched from sertraline to Lexapro.")
-    ) == [{"name": "sertraline", "end": "2025-02-01"}, {"name": "Lexapro"}]
+    ) == [{"name": "sertraline", "end": "2025-01-31"}, {"name": "Lexapro"}]
+
+
+@pytest.mark.parametrize(
+    "later",
+    ["finished the antibiotics", "the pills are all done", "never filled the cipro"],
+)
+def test_a_course_is_ended_in_other_words(later):
+    assert records_after("doc prescribed cipro", ("2025-01-20", later)) == [
+        {"name": "cipro", "end": "2025-01-19"}
+    ]
+
+
+def test_changing_it_ends_the_latest_course():
+    later = ("2025-01-20", "they changed it to Macrobid")
+    assert records_after("doc prescribed cipro", later) == [
+        {"name": "cipro", "end": "2025-01-19"},
+        {"name": "Macrobid"},
+    ]

@@ -19,9 +19,11 @@ from uac_git.model.settings import DateOrder
 
 _MONTHS = GRAMMAR.in_order("months")
 _WEEKDAYS = GRAMMAR.in_order("weekdays")
+_BEFORE_SHORT = frozenset({"on", "until", "till", "til", "by", "from", "starting"})
 _STEPS = {"last": -1, "past": -1, "this": 0, "coming": 1, "next": 1}
 _NAMED_DAYS = {
     "the day before yesterday": -2,
+    "day before yesterday": -2,
     "yesterday": -1,
     "last night": -1,
     "today": 0,
@@ -29,7 +31,9 @@ _NAMED_DAYS = {
     "this morning": 0,
     "this afternoon": 0,
     "this evening": 0,
-    "tomorrow": 1,
+    "tonite": 0,
+    **dict.fromkeys(["tomorrow", "tmrw", "tmr", "tmw", "tomoz", "tommorow"], 1),
+    "day after tomorrow": 2,
     "the day after tomorrow": 2,
 }
 
@@ -42,7 +46,9 @@ _YEAR = r"(?P<year>(?:19|20)[0-9]{2})\b"
 _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?P<years>last|this|next) year))?"
 _STEP = r"(?:this (?=past|coming))?(?P<step>last|past|this|coming|next)"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)})"
-_ON_WEEKDAY = r"(?:[a-z]{3,6}day,? )?"
+_SHORT_WEEKDAY = r"(?:mon|tues?|weds?|thu|thurs?|fri|sat|sun)"
+_ON_WEEKDAY = rf"(?:(?:[a-z]{{3,6}}day|{_SHORT_WEEKDAY}),? )?"
+_SLASHED = r"(?P<one>[0-9]{1,2})/(?P<two>[0-9]{1,2})"
 
 
 class Viewpoint(NamedTuple):
@@ -109,7 +115,7 @@ def _numeric(match: re.Match[str], view: Viewpoint) -> Period | None:
         if month > 12 or view.order == "dmy":
             month, day = day, month
     if year := match.groupdict().get("year"):
-        return Period.of(int(year), month, day)
+        return Period.of(int(year) + (2000 if len(year) == 2 else 0), month, day)
     return _yearless(month, day, view)
 
 
@@ -126,9 +132,13 @@ def _named_day(match: re.Match[str], view: Viewpoint) -> Period | None:
 def _weekday(match: re.Match[str], view: Viewpoint) -> Period | None:
     if not view.today or _is_not_from_today(match):
         return None
-    ahead = _WEEKDAYS.index(match["weekday"]) - view.today.weekday()
-    step = _STEPS.get(match["step"], 0)
-    if match["weeks"]:
+    parts = match.groupdict()
+    ahead = [day[:3] for day in _WEEKDAYS].index(parts["weekday"][:3])
+    ahead -= view.today.weekday()
+    step = _STEPS.get(parts.get("step") or "", 0)
+    if parts.get("count"):
+        ahead = ahead % 7 + Length.read(match).days
+    elif parts.get("weeks"):
         ahead += 7 * _STEPS[match["weeks"]]
     elif step < 0 or (step == 0 and view.tense == "past"):
         ahead = -(-ahead % 7) or 7 * step
@@ -191,7 +201,8 @@ def _counted(match: re.Match[str], view: Viewpoint) -> Period | None:
         is_known = length.unit == "month" or not length.vague
         return Period.of(month.first.year) if is_known else None
     slack = length.days // length.number if length.vague else 0
-    slack = slack or (3 if length.unit in ("week", "fortnight") else 0)
+    if length.unit in ("week", "fortnight") and "today" not in match[0]:
+        slack = slack or 3
     return Period.around(add_days(view.today, sign * length.days), slack, slack)
 
 
@@ -210,10 +221,14 @@ FORMS = (
         _whole(rf"(?P<one>[0-9]{{1,2}})[/.-](?P<two>[0-9]{{1,2}})[/.-]{_YEAR}"),
         _numeric,
     ),
+    Form(_whole(rf"{_SLASHED}/(?P<year>[2-4][0-9])"), _numeric),
+    Form(_whole(rf"{_SLASHED}(?![/0-9]| of)"), _numeric, GRAMMAR["before_numeric"]),
+    # Fractions and scores seldom come as a range, or look like 12/21.
+    Form(_whole(rf"{_SLASHED}(?= ?(?:-|to|thru|through) ?[0-9]{{1,2}}/)"), _numeric),
+    Form(_whole(rf"(?:(?<=[0-9]-)|(?<=[0-9] - )){_SLASHED}(?!/)"), _numeric),
     Form(
-        _whole(r"(?P<one>[0-9]{1,2})/(?P<two>[0-9]{1,2})(?![/0-9]| of)"),
+        _whole(r"(?P<one>1[0-2]|0?[1-9])/(?P<two>1[3-9]|[23][0-9])(?!/| in| ?mg)"),
         _numeric,
-        frozenset({"on", "until", "till"}),
     ),
     Form(_whole(rf"(?P<month>[01]?[0-9])/{_YEAR}"), _numeric_month),
     Form(_whole(rf"{_ON_WEEKDAY}{_MONTH}\.? (?:the )?{_DAY}{_OF_YEAR}"), _calendar),
@@ -228,10 +243,13 @@ FORMS = (
     ),
     Form(_whole(rf"(?:{'|'.join(_NAMED_DAYS)})(?!'s)"), _named_day),
     Form(_whole(rf"(?:{_STEP} )?{_WEEKDAY}(?: (?P<weeks>last|next) week)?"), _weekday),
+    Form(_whole(rf"{_STEP} (?P<weekday>{_SHORT_WEEKDAY})"), _weekday),
+    Form(_whole(rf"(?P<weekday>{_SHORT_WEEKDAY})(?<!sun)"), _weekday, _BEFORE_SHORT),
+    Form(_whole(rf"{LENGTH} from (?:this )?{_WEEKDAY}"), _weekday),
     Form(
         _whole(
             rf"(?<!in ){_ON_WEEKDAY}the (?P<day>[0-3]?[0-9])(?:st|nd|rd|th)"
-            r"(?= ?(?:[^\w ]|$)| (?:and|at|to|for|until|through|so|but|with|i|we)\b)"
+            rf"(?= ?(?:[^\w ]|$)| (?:{'|'.join(GRAMMAR.in_order('after_day'))})\b)"
         ),
         _day_of_month,
     ),

@@ -14,9 +14,10 @@ from uac_git.model.settings import DateOrder
 # Most sentences hold no date, and one search is cheaper than one for each form.
 _HINT = re.compile(
     r"[0-9]|day|night|week|month|year|morrow|\b(?:this|last|next|past|coming|jan|feb"
-    r"|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|tm[rw]|tom[om]|tonite|mon|tue|wed|thu"
+    r"|fri|sat)"
 )
-_THROUGH = r"(?: ?[-—] ?| (?:to|until|till|through|thru) )"
+_THROUGH = r"(?: ?[-—] ?| (?:to|until|till?|through|thru) )"
 _JOINER = re.compile(_THROUGH)
 # The ends of "March 3-17" and "3-17 March" that have no month of their own.
 _LAST_DAY = re.compile(
@@ -53,6 +54,7 @@ def find_dates(
     """Without a tense, each date takes that of the verb nearest to it."""
     folded = fold(text)
     phrases = list(_phrases(text, folded))[::-1] if _HINT.search(folded) else []
+    order = order or _order_shown(phrases)
     spans: list[DateSpan] = []
     while phrases:
         phrase = phrases.pop()
@@ -83,6 +85,14 @@ def annotate_dates(
     return "".join(pieces) + text[done:]
 
 
+def _order_shown(phrases: list[_Phrase]) -> DateOrder | None:
+    """In "3/5 to 3/21", the second date tells how to read the first."""
+    for match, _ in phrases:
+        if "one" in match.groupdict() and max(map(int, match.group("one", "two"))) > 12:
+            return "dmy" if int(match["one"]) > 12 else "mdy"
+    return None
+
+
 def _phrases(text: str, folded: str) -> Iterator[_Phrase]:
     found = [
         _Phrase(m, form) for form in FORMS for m in re.finditer(form.pattern, folded)
@@ -99,7 +109,8 @@ def _is_date(phrase: _Phrase, text: str) -> bool:
     before = word_before(match.string, match.start())
     month = match.groupdict().get("month")
     if month == "may" and not match["year"] and text[match.start("month")] != "M":
-        return before in ("in", "on", "until", "since") or match[0].endswith("of may")
+        is_dated = match.groupdict().get("day") and before not in ("i", "we", "it")
+        return bool(is_dated) or before in GRAMMAR["before_may"]
     if month != match[0]:
         return phrase.form.after is None or before in phrase.form.after
     # "I spoke to April", "a gift for Jan"

@@ -24,8 +24,12 @@ LENGTH = (
     rf"(?P<count>[0-9]{{1,3}}|{'|'.join(_COUNTS)})[ -](?P<unit>{'|'.join(_DAYS)})s?"
 )
 _DURATION = re.compile(
-    rf"\b(?:(?P<lead>for|spent|spending|staying) (?:the next |about |another )?)?"
+    r"\b(?:(?P<lead>for|spent|spending|staying|x)"
+    r" (?:the next |about |another |just |like )?)?"
     rf"{LENGTH}\b(?! ago| from now)"
+)
+_LASTING = re.compile(
+    r"'? (?:course|trip|supply|worth|visa|of |in |from (?:the |\w{3,9} )?[0-9])"
 )
 
 
@@ -63,7 +67,7 @@ class Period(NamedTuple):
     @property
     def iso(self) -> str:
         """As the logs spell it. A week becomes its month, and a season its year."""
-        middle = add_days(self.first, self.days // 2).isoformat()
+        middle = add_days(self.first, (self.days - 1) // 2).isoformat()
         return middle[: 10 if self.days == 1 else 7 if self.days <= 31 else 4]
 
     def gap(self, other: "Period") -> int:
@@ -104,8 +108,8 @@ def month_from(day: date, months: int) -> Period:
 def find_duration(folded: str) -> Length | None:
     """How long something lasts: "for ten days", "a 2-week course"."""
     for match in _DURATION.finditer(folded):
-        describes = folded.startswith((" course", " trip", " supply"), match.end())
-        if match["lead"] or describes or "-" in match[0]:
+        describes = _LASTING.match(folded, match.end())
+        if match["lead"] or describes or "-" in match[0] or match[0].endswith("nights"):
             length = Length.read(match)
             return None if length.vague else length
     return None

@@ -104,6 +104,18 @@ class Clause:
             yield clause
             clause, count = clause.following, count - 1
 
+    def prequel(self, count: int = 3) -> Iterator["Clause"]:
+        """The clauses before, nearest first, while they can be cited."""
+        clause = self.previous
+        while count and clause and clause.facts:
+            yield clause
+            clause, count = clause.previous, count - 1
+
+    def holds(self, kind: str, first: int = 0, after: int | None = None) -> bool:
+        """Is one of these tokens in the word list?"""
+        tokens = self.tokens[max(first, 0) : after]
+        return any(token.word in WORDS[kind] for token in tokens)
+
     def is_stated(self, index: int) -> bool:
         """Is the token outside any question or supposition?"""
         return not (self.asked or self._is_supposed(index))

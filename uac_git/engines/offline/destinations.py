@@ -1,9 +1,12 @@
 """The places that a clause names."""
 
+import re
+from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
 from uac_git.engines.offline.clause import Clause
-from uac_git.engines.offline.lexicon import WORDS, Place, longest_name, places
+from uac_git.engines.offline.lexicon import WORDS, Place, key_of, longest_name, places
 from uac_git.engines.offline.people import could_be_name
 
 
@@ -28,6 +31,59 @@ def destination_at(clause: Clause, index: int) -> Destination | None:
     return found
 
 
+def goals(clause: Clause) -> list[Destination]:
+    """Without the places that a journey starts from or passes through."""
+    found = destinations(clause)
+    listed = [
+        one
+        for one, following in zip_longest(found, found[1:])
+        if not _is_origin(clause, one, following)
+    ]
+    return listed or _unlisted_goal(clause)
+
+
+def _unlisted_goal(clause: Clause) -> list[Destination]:
+    """A name after "to" or "in", if the words or a range of days show a journey."""
+    is_stay = clause.holds("travel") and any(span.until for span in clause.dates())
+    for index in range(1, len(clause.tokens)) if is_stay or clause.holds("far") else []:
+        after = index
+        while after < len(clause.tokens) and could_be_name(clause.tokens[after]):
+            if clause.is_date(after) or clause.mention_at(after):
+                break
+            after += 1
+        if after > index and clause.word(index - 1) in ("to", "in"):
+            name = " ".join(token.text for token in clause.tokens[index:after])
+            if key_of(name) not in places() and not clause.holds(
+                "venues", index, after + 1
+            ):
+                return [Destination(Place("place", name, "", ""), index, after)]
+    return []
+
+
+def country_named(clause: Clause, indexes: Iterable[int]) -> str | None:
+    """That of the first place or nationality that starts at one of the tokens."""
+    for index in indexes:
+        found = longest_name(clause.tokens, index, places())
+        is_pronoun = found and clause.tokens[index].text == "us"
+        if found and not (
+            is_pronoun and clause.word(index - 1) not in ("my", "a", "the")
+        ):
+            return places()[found[0]].country
+    return None
+
+
+def _is_origin(clause: Clause, one: Destination, following: Destination | None) -> bool:
+    lead = clause.folded[: clause.tokens[one.first].start][-30:]
+    if re.search(r"\b(?:back|home|returned|greetings) from \Z", lead):
+        return False
+    if re.search(
+        r"\b(?:from|out of|via|left|leaving|departing|not|instead of) \Z", lead
+    ):
+        return True
+    is_route = clause.word(one.after) in ("to", "-", ">", "→")
+    return bool(following and is_route and following.first == one.after + 1)
+
+
 def destinations(clause: Clause) -> list[Destination]:
     found: list[Destination] = []
     for index in range(len(clause.tokens)):
@@ -39,6 +95,13 @@ def destinations(clause: Clause) -> list[Destination]:
 
 def _named(clause: Clause, index: int) -> Destination | None:
     found = longest_name(clause.tokens, index, places())
+    if not found and "-" in clause.word(index):
+        # A route, such as "Boston-Lisbon".
+        key = key_of(clause.word(index).rpartition("-")[2])
+        is_route = key_of(clause.word(index).partition("-")[0]) in places()
+        found = (key, index + 1) if is_route and key in places() else None
+    if not found and clause.word(index).removesuffix("'s") in places():
+        found = clause.word(index).removesuffix("'s"), index + 1
     if not found or places()[found[0]].kind == "demonym":
         return None
     key, after = found
@@ -48,7 +111,11 @@ def _named(clause: Clause, index: int) -> Destination | None:
         or after > index + 1
         and " " not in places()[key].name
     )
-    if needs_capital and not text[0].isupper():
+    # Who writes in lower case gives no sign but the word before.
+    is_led = clause.text.islower() and clause.word(index - 1) in ("to", "in", "for")
+    if needs_capital and not text[0].isupper() and not (is_led and len(key) > 4):
+        return None
+    if key in WORDS["namesakes"] and clause.word(index - 1) in WORDS["meeting"]:
         return None
     if _is_longer_name(clause, after) or clause.word(after) in WORDS["venues"]:
         return None
@@ -59,11 +126,11 @@ def _is_longer_name(clause: Clause, after: int) -> bool:
     """As in "Boston Market" and "Paris Hilton"."""
     if after >= len(clause.tokens) or not could_be_name(clause.tokens[after]):
         return False
-    return not clause.is_date(after) and clause.word(after) not in ("trip", "city")
+    return not clause.is_date(after) and clause.word(after) not in WORDS["place_words"]
 
 
 def _area_after(clause: Clause, index: int) -> Destination | None:
-    area = _named(clause, index + 1) if clause.word(index) == "," else None
+    area = _named(clause, index + (clause.word(index) == ","))
     if not area or area.place.kind == "place":
         return None
     # "Paris, Italy and Spain" is a list.

@@ -9,10 +9,13 @@ from uac_git.engines.interface import Batch, Window
 from uac_git.engines.offline import (
     affairs,
     allergies,
+    conditions,
     itinerary,
     medications,
     passports,
+    profile,
     trips,
+    visas,
 )
 from uac_git.engines.offline.clause import Clause
 from uac_git.engines.offline.ledger import Ledger, Values
@@ -32,6 +35,11 @@ RECOGNISERS = {
     "medications": Recogniser(medications.recognise, medications.keys),
     "passports": Recogniser(passports.recognise, passports.keys),
     "trips": Recogniser(trips.recognise, itinerary.keys),
+    "visas": Recogniser(visas.recognise, visas.keys),
+    "conditions": Recogniser(conditions.recognise, conditions.keys),
+    "attributes": Recogniser(profile.recognise_attributes, profile.attribute_keys),
+    "preferences": Recogniser(profile.recognise_preferences, profile.preference_keys),
+    "people": Recogniser(profile.recognise_people, profile.person_keys),
 }
 
 

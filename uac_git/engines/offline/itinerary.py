@@ -3,12 +3,15 @@
 import re
 from typing import Literal, NamedTuple
 
-from uac_git.engines.language.dates import find_dates
-from uac_git.engines.language.periods import Period, add_days, find_duration
-from uac_git.engines.language.tense import Tense
-from uac_git.engines.language.words import word_before
+from uac_git.engines.language.dates import DateSpan, find_dates
+from uac_git.engines.language.periods import (
+    LENGTH,
+    Length,
+    Period,
+    add_days,
+    find_duration,
+)
 from uac_git.engines.offline.clause import Clause
-from uac_git.engines.offline.destinations import Destination, destinations
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
 from uac_git.engines.offline.lexicon import Place, key_of, places
 from uac_git.model.schema import Value
@@ -17,14 +20,15 @@ Event = Literal[
     "goes", "considers", "went", "arrived", "returned", "cancels", "moves", "mentions"
 ]
 
-_CONTINUES = re.compile(
-    r"(?:(?:i|we)(?:'m|'re|'ll)? )?(?:be )?(?:leav|fly|depart|arriv|return|back\b"
-    r"|com\w+ (?:back|home)|there\b|go\b|going (?:in|on|from)\b|(?:the |new )?dates)"
-    r"|it(?:'s| is) (?:now|from|in)"
+_ENDS = re.compile(
+    r"\b(?:until|till?|through|thru|(?<!going )(?<!pushed )(?<!moved )back|return\w*"
+    r"|home|extend\w+)\b(?: (?!to )\w+){0,4}(?: to)? \Z"
 )
-_ENDS = re.compile(r"\b(?:until|till|through|back|return\w*|home)\b(?: \w+)? \Z")
-_ARRANGED = re.compile(r"\b(?:booked|bought|cancell?ed|decided)\b")
-_TENSES: dict[Event, Tense] = {"went": "past", "returned": "past", "moves": "future"}
+_SHIFT = re.compile(
+    rf"\b(?:(?P<later>back|postponed|delayed)|forward)(?: by)? {LENGTH}"
+)
+_NOT_OF_TRIP = re.compile(r"\b(?:valid|expir\w+|instead of|not|than)(?: \w+)? \Z")
+_PAST = ("went", "returned", "arrived")
 # Two dates this close are the same trip, told roughly.
 _SLACK_DAYS = 3
 _LONGEST_TRIP_DAYS = 45
@@ -33,46 +37,43 @@ _LONGEST_TRIP_DAYS = 45
 class Journey(NamedTuple):
     event: Event
     who: str
-    destination: Destination
-    # The words alone make no trip: "Tokyo is off".
-    is_known: bool = False
-    dates_from: int = 0
-
-
-class _Dates(NamedTuple):
-    start: Period | None
-    end: Period | None
-    sources: list[Clause]
+    # None for "the trip".
+    place: Place | None
+    # The part of its first clause whose dates are its own.
+    words: range
 
 
 def keys(values: Values) -> list[str]:
     name = str(values.get("destination"))
     place = places().get(key_of(name))
-    return [key_of(place.name if place else name), f"in {values.get('country')}"]
+    return [key_of(place.name if place else name), f"in {values.get('country')}", ""]
 
 
-def record_journey(clause: Clause, journey: Journey, ledger: Ledger) -> None:
-    event, place = journey.event, journey.destination.place
-    start, end, sources = _dates(clause, journey)
-    today = Period.around(clause.said) if clause.said else None
-    entry = _trip(_trips_to(place, journey.who, ledger), event, start, end, today)
+def record_journey(story: list[Clause], journey: Journey, ledger: Ledger) -> None:
+    event, place, said = journey.event, journey.place, story[0].said
+    start, end = _dates(story, journey)
+    today = Period.around(said) if said else None
+    entry = _trip(_trips_to(journey, start or end, ledger), event, start, end, today)
     if not entry:
         if event == "returned" and not start and (back := end or today):
             start = Period.around(back.first, before=6) if back.days == 1 else back
-        elif event == "arrived" and not start:
+        elif not start and (event == "arrived" or end):
             start = today
-        if not start or journey.is_known or event == "mentions":
+        is_new = event not in ("mentions", "cancels")
+        if not (start and place and is_new):
             return
+    elif event == "moves" and not (start or end):
+        start, end = _shifted(story, entry)
     values = known(start=start, end=end, status=_status(event, entry, bool(start)))
     if entry:
         values = _news(entry, values, event)
-    if not entry or keys(entry.values)[0] == key_of(place.name):
+    if place and (not entry or keys(entry.values)[0] == key_of(place.name)):
         where = known(
             destination=place.name, country=place.country, region=place.region
         )
         values = where | values
-    if values:
-        ledger.set(entry, journey.who, values, sources)
+    if values and event != "mentions":
+        ledger.set(entry, journey.who, values, story)
 
 
 def _status(event: Event, entry: Entry | None, is_dated: bool) -> str | None:
@@ -81,36 +82,52 @@ def _status(event: Event, entry: Entry | None, is_dated: bool) -> str | None:
         return "cancelled"
     if event == "considers":
         return None if was == "booked" else "idea"
-    if event == "mentions" or (event == "moves" and was == "idea"):
+    if event == "moves" and was == "idea":
         return None
     # "My Tokyo trip" does not bring back one that was cancelled.
-    return "booked" if is_dated or was != "cancelled" else None
+    return "booked" if is_dated or was == "booked" or event in _PAST else None
 
 
 def _news(entry: Entry, values: Values, event: Event) -> dict[str, Value]:
     """Without the dates that are rougher than those on record."""
-    news = {field: str(value) for field, value in values.items()}
+    news = dict(values)
+    began, start = entry.period("start"), Period.parse(news.get("start"))
+    if event == "moves" and start and began and start != began:
+        return {"end": None, **news} if entry.values.get("end") else news
     if (
-        event == "moves"
-        and "start" in news
-        and news["start"] != entry.values.get("start")
+        not start
+        and began
+        and (end := Period.parse(news.get("end")))
+        and end.last < began.first
     ):
-        return {"end": None, **news} if entry.values.get("end") else {**news}
+        # "Home on the 17th", said in a month before the trip's.
+        del news["end"]
     was_idea = entry.values.get("status") == "idea"
+    # A day within the trip, such as that of an outing, is not its start.
+    is_later = began and start and start.first > began.last and "end" not in news
     for field in ("start", "end"):
         old = str(entry.values.get(field) or "")
-        is_rougher = len(news.get(field, old)) < len(old) and not was_idea
-        if field in news and (is_rougher or event in ("cancels", "mentions")):
-            del news[field]
-    return {**news}
+        is_rougher = len(str(news.get(field, old))) < len(old) or is_later
+        if (is_rougher and not was_idea) or event in ("cancels", "returned"):
+            news.pop(field, None)
+    return news
 
 
-def _trips_to(place: Place, who: str, ledger: Ledger) -> list[Entry]:
-    """A trip to Tokyo is also "the Japan trip", and the other way round."""
-    trips = ledger.find(who, key_of(place.name))
-    for trip in ledger.find(who, f"in {place.country}"):
-        other = places().get(key_of(str(trip.values.get("destination"))))
-        if place.kind == "country" or (other and other.kind == "country"):
+def _days(trip: Entry) -> Period | None:
+    start = trip.period("start")
+    return start and Period(start.first, max(start, trip.period("end") or start).last)
+
+
+def _trips_to(journey: Journey, when: Period | None, ledger: Ledger) -> list[Entry]:
+    """A trip to Tokyo is also "the Japan trip", and Kyoto on one of its days."""
+    if not (place := journey.place):
+        return ledger.find(journey.who, "")
+    trips = ledger.find(journey.who, key_of(place.name))
+    for trip in ledger.find(journey.who, f"in {place.country}"):
+        other, days = places().get(keys(trip.values)[0]), _days(trip)
+        is_during = when and days and when.days < 28 and not days.gap(when)
+        is_during = is_during and len(str(trip.values["start"])) == len("2025-01-31")
+        if is_during or "country" in (place.kind, other and other.kind):
             trips.append(trip)
     return trips
 
@@ -122,110 +139,92 @@ def _trip(
     end: Period | None,
     today: Period | None,
 ) -> Entry | None:
-    dated = [
-        (Period(begins.first, max(begins, trip.period("end") or begins).last), trip)
-        for trip in trips
-        if (begins := trip.period("start"))
-    ]
+    dated = [(days, trip) for trip in trips if (days := _days(trip))]
     dated.sort(key=lambda pair: pair[1].values.get("status") == "cancelled")
-    if start:
-        for days, trip in dated:
-            if days.gap(start) <= (
-                _SLACK_DAYS if max(days.days, start.days) < 28 else 0
-            ):
-                return trip
-    if event in ("went", "returned", "arrived"):
-        when = end or today
-        if start or not when:
-            return None
-        recent = (
-            trip
-            for days, trip in dated
-            if days.first <= when.last and days.gap(when) <= _LONGEST_TRIP_DAYS
-            if trip.values.get("status") != "cancelled"
-        )
-        return next(recent, None)
+    for days, trip in dated if start else []:
+        slack = _SLACK_DAYS if start and max(days.days, start.days) < 28 else 0
+        if start and days.gap(start) <= slack:
+            return trip
+    when = end or today
     for days, trip in dated:
-        is_ahead = not today or days.last >= today.first
-        is_open = event == "moves" or trip.values.get("status") == "idea"
-        if is_ahead and (is_open or not start):
+        status = trip.values.get("status")
+        if event in _PAST:
+            is_recent = when and days.gap(when) <= _LONGEST_TRIP_DAYS
+            is_begun = when and days.first <= when.last and status != "cancelled"
+            is_it = is_recent and is_begun and not start
+        else:
+            # A trip is still talked of for a fortnight after it.
+            is_ahead = not today or days.last >= add_days(
+                today.first, -14 * (not start)
+            )
+            is_open = not start or event in ("moves", "cancels") or status == "idea"
+            is_it = is_ahead and is_open
+        if is_it:
             return trip
     return None
 
 
-def _dates(clause: Clause, journey: Journey) -> _Dates:
+def _dates(
+    story: list[Clause], journey: Journey
+) -> tuple[Period | None, Period | None]:
     start = end = None
-    sources = [clause]
-    for source in _about_it(clause):
-        found = start, end
-        spans = source.dates(_TENSES.get(journey.event))
-        for span in spans:
-            lead = source.folded[: span.start]
-            if source is clause and span.start < journey.dates_from:
+    is_past, said = journey.event in _PAST, story[0].said
+    for source in story:
+        for span in source.dates("past" if is_past else "present"):
+            lead, when = source.folded[: span.start][-60:], span.when
+            is_other = source is story[0] and span.start not in journey.words
+            if not when or is_other or _NOT_OF_TRIP.search(lead):
                 continue
-            if _is_day_of_booking(source, span.when, journey.event):
+            # "I booked flights to Tokyo yesterday"
+            is_over = said and when.last <= said and not (is_past or span.until)
+            if is_over and not re.search(r"\b(?:since|fly\w*|leav\w+|off)\b", lead):
                 continue
-            if (
-                journey.event == "moves"
-                and word_before(lead, span.start) == "from"
-                and span.until
-            ):
-                is_move = (
-                    span.when and span.when.days > 1 or _is_shift(source, span.start)
-                )
-                start, end = (span.until, None) if is_move else (span.when, span.until)
+            is_new = journey.event == "moves" and lead.endswith(" to ")
+            if span.until and journey.event == "moves" and _is_shift(lead, span):
+                start = span.until
             elif span.until:
-                start, end = start or span.when, end or span.until
-            elif _ENDS.search(lead[-30:]) or journey.event == "returned":
-                end = end or _after(start, source, span.start, span.when)
-            elif journey.event == "moves" and lead.endswith(" to "):
-                start = span.when
-            else:
-                start = start or span.when
-        if (start, end) != found:
-            sources.append(source)
-    length = find_duration(clause.folded)
+                is_newer = journey.event == "moves" or not start or start.days > 1
+                start, end = (when, span.until) if is_newer else (start, span.until)
+            elif _ENDS.search(lead) or journey.event == "returned":
+                end = end or _after(start, source, span)
+            elif (
+                not start or (start.days > when.days and not start.gap(when)) or is_new
+            ):
+                start = when
+            elif re.search(r"\b(?:leav\w+|out|depart\w*|to)(?: \w+){0,2} \Z", lead):
+                end = end or _after(start, source, span)
+    if start and start.days == 2:
+        start, end = Period.around(start.first), end or Period.around(start.last)
+    length = next(filter(None, (find_duration(c.folded) for c in story)), None)
     if length and start and start.days == 1 and not end:
         end = Period.around(add_days(start.first, length.days - (length.unit == "day")))
+    if length and journey.event == "returned" and said:
+        end = end or Period.around(said)
     if length and journey.event == "returned" and end and end.days == 1 and not start:
-        start = Period.around(add_days(end.first, -length.days), 1, 1)
-    if start and end and end.last < start.first:
-        end = None
-    return _Dates(start, end, sources)
+        start = Period.around(add_days(end.first, -length.days))
+    return start, None if start and end and end.last < start.first else end
 
 
-def _about_it(clause: Clause) -> list[Clause]:
-    clauses = [clause]
-    for following in clause.sequel():
-        is_bare_date = (
-            following.tokens and following.is_date(0) and len(following.tokens) < 9
-        )
-        if destinations(following) or not (
-            _CONTINUES.match(following.folded) or is_bare_date
-        ):
-            break
-        clauses.append(following)
-    return clauses
+def _shifted(story: list[Clause], trip: Entry) -> tuple[Period | None, Period | None]:
+    """As in "pushed back a week"."""
+    shift = next(filter(None, (_SHIFT.search(c.folded) for c in story)), None)
+    days = Length.read(shift).days * (1 if shift["later"] else -1) if shift else 0
+    start, end = (
+        Period(*(add_days(day, days) for day in when)) if when and days else None
+        for when in (trip.period("start"), trip.period("end"))
+    )
+    return start, end
 
 
-def _is_day_of_booking(clause: Clause, when: Period | None, event: Event) -> bool:
-    """As in "I booked flights to Tokyo yesterday"."""
-    if not (when and clause.said) or event in ("went", "returned", "arrived"):
-        return False
-    is_arranged = clause.has(_ARRANGED) or event == "moves"
-    return is_arranged and when.last <= clause.said
+def _is_shift(lead: str, span: DateSpan) -> bool:
+    """Is "moved from March 3 to April 7" the old start and the new one?"""
+    is_short = span.when and span.until and span.when.gap(span.until) < 14
+    return lead.endswith("from ") and "now" not in lead and not is_short
 
 
-def _is_shift(clause: Clause, offset: int) -> bool:
-    """Is "from March 3 to April 7" the old start and the new one?"""
-    return "now" not in clause.folded[:offset]
-
-
-def _after(
-    start: Period | None, clause: Clause, offset: int, when: Period | None
-) -> Period | None:
-    """In "back on the 17th", the month is that of leaving."""
-    if not start or not when or when.first >= start.first:
-        return when
-    spans = find_dates(clause.text[offset:], start.first, clause.order, "future")
+def _after(start: Period | None, clause: Clause, span: DateSpan) -> Period | None:
+    """In "back on the 17th" and "back Sunday", count from the day of leaving."""
+    if not start or not span.when or span.when.first >= start.first:
+        return span.when
+    spans = find_dates(clause.text[span.start :], start.first, clause.order, "future")
     return spans[0].when if spans else None

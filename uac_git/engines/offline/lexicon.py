@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import tomllib
 import unicodedata
 from collections.abc import Container, Sequence
 from functools import cache
@@ -14,6 +15,7 @@ from uac_git.model.shipped import TEMPLATES
 _DATA = Path(__file__).parent / "data"
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
 _LONGEST_NAME = 5
+_CUES = tomllib.loads((_DATA / "cues.toml").read_text(encoding="utf-8"))
 
 WORDS = WordLists(_DATA / "words.toml")
 
@@ -64,6 +66,14 @@ def longest_name(
     return found
 
 
+def cues(collection: str) -> dict[str, re.Pattern[str]]:
+    """For each of its lists of phrases, a pattern that finds any of them."""
+    return {
+        name: re.compile(rf"\b(?:{'|'.join(phrases)})\b")
+        for name, phrases in _CUES[collection].items()
+    }
+
+
 @cache
 def places() -> dict[str, Place]:
     table = {}
@@ -81,7 +91,7 @@ def first_names() -> frozenset[str]:
 @cache
 def drugs() -> dict[str, str]:
     """Each name of a drug or a class of drugs, and a meaning that synonyms share."""
-    tables = _drug_tables()
+    tables = _reference("drugs")
     generics = {name: name for name in tables["CLASSES"]}
     names = tables["CLASS_NAMES"] | generics | tables["BRANDS"]
     return {key_of(name): meaning for name, meaning in names.items()}
@@ -89,12 +99,26 @@ def drugs() -> dict[str, str]:
 
 @cache
 def brands() -> frozenset[str]:
-    return frozenset(map(key_of, _drug_tables()["BRANDS"]))
+    return frozenset(map(key_of, _reference("drugs")["BRANDS"]))
+
+
+def drug_classes(meaning: str) -> set[str]:
+    """Of a meaning in `drugs`: its generics, and all of their classes."""
+    generics = meaning.split("+")
+    classes = (_reference("drugs")["CLASSES"].get(name, name) for name in generics)
+    return {*generics, *" ".join(classes).split()}
 
 
 @cache
-def _drug_tables() -> dict[str, dict[str, str]]:
-    return runpy.run_path(str(TEMPLATES / "reference" / "drugs.py"))
+def conditions() -> dict[str, str]:
+    """Each name of a condition, and a meaning that synonyms share."""
+    names = _reference("conditions")["CONDITIONS"]
+    return {key_of(name): meaning for name, meaning in names.items()}
+
+
+@cache
+def _reference(name: str) -> dict[str, dict[str, str]]:
+    return runpy.run_path(str(TEMPLATES / "reference" / f"{name}.py"))
 
 
 def _lines(name: str) -> list[str]:

@@ -1,155 +1,164 @@
 """Who takes, is prescribed or stops which medicine."""
 
 import re
-from collections.abc import Iterator
 
-from uac_git.engines.language.words import word_before
+from uac_git.engines.offline.allergies import reactions_in
 from uac_git.engines.offline.clause import Claim, Clause
 from uac_git.engines.offline.courses import Event, Use, record_use
 from uac_git.engines.offline.ledger import Ledger, Values
-from uac_git.engines.offline.lexicon import WORDS
-from uac_git.engines.offline.substances import (
-    Substance,
-    drug_at,
-    drug_referred_to,
-    drugs_from,
-    substance_key,
-)
+from uac_git.engines.offline.lexicon import WORDS, cues, drug_classes
+from uac_git.engines.offline.stance import patient
+from uac_git.engines.offline.substances import Substance, drugs_in, substance_key
 
-_VERBS = re.compile(
-    r"\b(?:(?P<stops>stopp(?:ed|ing)|quit|finish(?:ed|ing)|completed|discontinued"
-    r"|(?:came|come|coming|went|weaned) off|off|done with|(?:switched|changed) from)"
-    r"|(?P<starts>start(?:ed|ing|s)?|beg[ai]n|prescribed|put on|given|restarted|resumed"
-    r"|back on|switched to|prescription for|picked up (?=.{0,40}prescription))"
-    r"|(?P<took>took(?! my \w+ t)|(?:was|were) (?:on|taking))"
-    r"|(?P<takes>tak(?:e|es|ing)|on|us(?:e|es|ing)|inject|refilled|took"
-    r"|(?:medications?|meds)(?: are| include|(?=:))))\b:?"
+_CUES = cues("medications")
+_STOPPED = re.compile(
+    r"[^,]{0,24}?\b(?:done|finished|over\b(?! the)|ended|stopped|discontinued|complete"
+    r"|cancell?ed|(?:swapped|switched|changed|replaced) (?:to|for|with|by))"
 )
-_ORDERS = re.compile(
-    r"\b(?:prescribed|gave|put|started|has|switched|changed|took|taken|wrote)\b"
+_SWITCHES = re.compile(
+    r"(?:\A|[, ])(?:to|for|with|by|onto|now|on|start\w*)(?: \w+)? \Z"
 )
-_IT = re.compile(r" (?:taking )?(?:it|them)\b")
-_OWNED = re.compile(r"\b(?:my|his|her) ")
-_SPOILS = re.compile(
-    r"\b(?:allerg|old\b|leftover|expired|levels?\b|low\b|stop|quit|off\b)"
+_ON = re.compile(
+    r"(?:\A|[,:] |(?:'m|'s|'re|\b(?:im|am|is|are|be|been|was|were|me|him|her|back|still"
+    r"|now|also|currently|already|not|longer|stay\w*|go\w*|put|and|\w+ly)) )on\b"
 )
+_REPLACES = re.compile(r"\b(?:switch|chang|swapp)ed (?:it|that|them) (?:to|for) \Z")
 
 
 def keys(values: Values) -> list[str]:
-    return [substance_key(values.get("name"))]
+    key = substance_key(values.get("name"))
+    return [key, "", *(f"a {kind}" for kind in drug_classes(key))]
 
 
 def recognise(clause: Clause, ledger: Ledger) -> None:
-    uses: dict[int, Use] = {}
-    for use in (*_ordered(clause), *_taken(clause), *_owned(clause)):
-        uses.setdefault(use.drug.first, use)
-    for use in uses.values():
-        record_use(clause, use, ledger)
-
-
-def _taken(clause: Clause) -> Iterator[Use]:
-    """The patient is the subject: "I take", "Mia was prescribed", "I came off"."""
-    for verb in clause.find(_VERBS):
-        found = drugs_from(clause, clause.index(verb.end()), "prescri" in verb[0])
-        if verb["stops"] and _IT.match(clause.folded, verb.end()):
-            found = drug_referred_to(clause)
-        if verb[0].startswith("us"):
-            found = [drug for drug in found if drug.name not in WORDS["everyday_drugs"]]
-        claim = clause.claim(verb.start()) if found else None
-        if not claim or not (event := _event(clause, verb, claim, found[-1])):
+    found = drugs_in(clause)
+    if not found:
+        _refer_back(clause, ledger)
+        return
+    nearby = [clause, *clause.sequel(1)]
+    avoided = {one for c in nearby for _, one, at in reactions_in(c) if at is clause}
+    event: Event | None = None
+    floor = 0
+    for drug in found:
+        start = clause.tokens[drug.first].start
+        lead, floor = clause.folded[floor:start], clause.tokens[drug.after - 1].end
+        claim = patient(clause, drug.first)
+        if not claim or (lead.endswith("(") and drug is not found[0]):
             continue
-        yield from (Use(event, claim.who, d, verb.start()) for d in found)
-        if verb[0].endswith("from"):
-            yield from _replacement(clause, claim.who, found[-1], verb.start())
+        event = _event(clause, drug, claim, lead, event)
+        if drug in avoided:
+            event = "drops"
+        if event == "starts" and _REPLACES.search(lead):
+            _stop_latest(clause, "drops", claim.who, ledger)
+        if event:
+            record_use(clause, Use(event, claim.who, drug), ledger)
 
 
 def _event(
-    clause: Clause, verb: re.Match[str], claim: Claim, drug: Substance
+    clause: Clause, drug: Substance, claim: Claim, lead: str, last: Event | None
 ) -> Event | None:
-    is_passive = claim.links & {"was", "were", "been", "got", "am", "is"} or (
-        word_before(clause.folded, verb.start()).endswith(("'m", "'s"))
-    )
-    if claim.hedged or (verb[0] in ("prescribed", "given") and not is_passive):
+    """`lead` is the text since the drug before, whose event was `last`."""
+    tail = clause.folded[clause.tokens[drug.after - 1].end :]
+    words = set(re.findall(r"[\w']+", lead)[-9:])
+    is_owned = bool(clause.mention_at(drug.first - 1)) and "me" not in words
+    if claim.hedged:
         return None
     if claim.negated:
-        # A dose that was missed, or must not be taken, ends no course.
-        is_lapse = claim.links & {
-            "didn't",
-            "did",
-            "can't",
-            "cannot",
-            "haven't",
-            "never",
+        return _denial(clause, claim, lead, tail)
+    stop = _CUES["stops_next"].search(lead, max(0, len(lead) - 40))
+    if stop and WORDS["stop_fillers"].issuperset(lead[stop.end() :].split()):
+        is_plan = words & {"to", "will", "should"} and not words & {
+            "told",
+            "said",
+            "had",
         }
-        is_ended = claim.links & {"longer", "used"} or "anymore" in clause.folded
-        is_denied = not is_lapse and clause.word(drug.after) in ("", ".", "!", "now")
-        return "stops" if verb["takes"] and (is_ended or is_denied) else None
-    if verb["stops"] and claim.links & {"to", "will"} and not clause.dates():
+        if stop[0] in ("instead of", "in place of"):
+            return "drops"
+        return None if is_plan and not clause.dates() else "stops"
+    if _STOPPED.match(tail) and not clause.holds("negations", drug.after):
+        return "stops"
+    if clause.has(_CUES["spoils"]):
         return None
-    events: tuple[Event, ...] = ("stops", "starts", "took", "takes")
-    return next(event for event in events if verb[event])
-
-
-def _ordered(clause: Clause) -> Iterator[Use]:
-    """A clinician is the subject: "she put me on", "the doctor prescribed"."""
-    for verb in clause.find(_ORDERS):
-        index = clause.index(verb.start())
-        before = clause.words_before(index)
-        if not clause.is_stated(index) or before & (
-            WORDS["doubts"] | WORDS["negations"]
-        ):
-            continue
-        prescribes = verb[0] == "prescribed"
-        patient = clause.mention_at(index + 1)
-        if patient and not (patient.possessive and clause.word(index + 1) != "her"):
-            who, index = patient.who, patient.last + 1
-        elif prescribes:
-            who, index = _unnamed_patient(clause, index), index + 1
-        else:
-            continue
-        particle = clause.word(index)
-        is_medical = prescribes or before & WORDS["clinicians"]
-        if not who or not (particle in ("on", "off", "to", "from") or is_medical):
-            continue
-        index += particle in ("off", "to", "from")
-        found = drugs_from(clause, index, prescribes)
-        event: Event = "stops" if particle in ("off", "from") else "starts"
-        yield from (Use(event, who, drug, verb.start()) for drug in found)
-        if found and particle == "from":
-            yield from _replacement(clause, who, found[-1], verb.start())
-
-
-def _unnamed_patient(clause: Clause, verb: int) -> str | None:
-    for mention in clause.people:
-        if mention.first > verb and clause.word(mention.first - 1) in ("for", "to"):
-            return mention.who
-    owners = [mention for mention in clause.people if mention.last < verb]
-    if clause.word(verb - 1) in ("was", "been", "got") or "vet" in clause.words_before(
-        verb
+    if last == "stops" and _SWITCHES.search(lead):
+        return "starts"
+    goes_on = any(map(_is_taken, [clause, *clause.sequel(2)]))
+    if words & WORDS["took"] and not (
+        words & {"first", "been", "to"} or is_owned or goes_on
     ):
+        return "took"
+    if re.search(r"\b(?:was|were) (?:on|taking)\b", lead):
+        return "took"
+    is_everyday = drug.name in WORDS["everyday_drugs"] and not (drug.dose or is_owned)
+    is_everyday &= not (last and len(words) <= 4)
+    if is_everyday and not words & {"take", "taking", "prescribed", "on", "started"}:
         return None
-    if not clause.words_before(verb) & (WORDS["clinicians"] | {"he", "she"}):
-        return None if verb else clause.speaker
-    if owners and owners[-1].possessive:
-        return owners[-1].who
-    return clause.third or clause.speaker
+    if words & WORDS["prescribing"] or re.search(
+        r"\b(?:put\w*(?: \w+){1,2}|back) on\b|\bday \w+ (?:of|on)", lead
+    ):
+        return "starts"
+    if (
+        words & WORDS["taking"]
+        or _ON.search(lead)
+        or _CUES["regimen"].search(tail[:40])
+    ):
+        return "takes"
+    if last and len(words) <= 6:
+        return last
+    if (
+        is_owned
+        or (re.search(r"\A (?:dose|patient)|[0-9] ?mg", tail[:30]) or drug.dose)
+        and not clause.asked
+    ):
+        return "owns"
+    return "takes" if goes_on else None
 
 
-def _replacement(clause: Clause, who: str, old: Substance, verb: int) -> Iterator[Use]:
-    if clause.word(old.after) == "to":
-        for drug in drugs_from(clause, old.after + 1, False):
-            yield Use("starts", who, drug, verb)
+def _denial(clause: Clause, claim: Claim, lead: str, tail: str) -> Event | None:
+    """A dose that was missed, or must not be taken, ends no course."""
+    if re.search(r"\b(?:stop|quit|miss|forg|skip|off\b|finish)", lead):
+        return None
+    is_ended = claim.links & {"longer", "used", "more"} or re.search("any ?more", tail)
+    is_never = re.search(
+        r"\bnot (?:the )?\Z|\b(?:never|up|not to) (?:start|tak|fill|pick|collect)", lead
+    )
+    is_flat = not claim.links & WORDS["lapses"] and tail.strip(" .!") in ("", "now")
+    return "drops" if is_ended or is_never or is_flat or "after all" in tail else None
 
 
-def _owned(clause: Clause) -> Iterator[Use]:
-    """Even a question takes "my warfarin" for granted."""
-    for cue in clause.find(_OWNED):
-        index = clause.index(cue.start())
-        drug, owner = drug_at(clause, index + 1, False), clause.mention_at(index)
-        if not (drug and owner and owner.who) or clause.has(_SPOILS):
-            continue
-        if drug.name in WORDS["everyday_drugs"] and not drug.dose:
-            continue
-        unreal = WORDS["suppositions"] | WORDS["negations"]
-        if not (clause.supposed or clause.words_before(index) & unreal):
-            yield Use("owns", owner.who, drug, cue.start())
+def _is_taken(clause: Clause) -> bool:
+    """As in "I start it tomorrow" and "first dose tonight"."""
+    verb = re.search(
+        r"\b(?:(?:tak(?:e|ing)|start\w*|begin|on) (?:it|them|one|two|those|to\w+)"
+        r"|first (?:dose|one|pill|tablet)|prescribed (?:it|them))\b",
+        clause.folded,
+    )
+    claim = verb and patient(clause, clause.index(verb.start()))
+    return bool(claim and claim.affirmed)
+
+
+def _refer_back(clause: Clause, ledger: Ledger) -> None:
+    """Stop "it": the drug just named or, for "the pills", the latest course."""
+    thing = _CUES["any_drug"].search(clause.folded)
+    claim = thing and patient(clause, clause.index(thing.start()))
+    if not (thing and claim) or claim.hedged:
+        return
+    lead, tail = clause.folded[: thing.start()], clause.folded[thing.end() :]
+    is_long = " " in thing[0]
+    if claim.negated:
+        is_refused = re.search(r"(?:not|won't|never) (?:\w+ ){0,2}(?:tak|start)", lead)
+        event: Event | None = "drops" if is_refused and "yet" not in tail else None
+    else:
+        stop = _CUES["stops_next"].search(lead, max(0, len(lead) - 24))
+        is_over = stop or (is_long and _STOPPED.match(tail))
+        event = "stops" if is_over and "until" not in clause.folded else None
+    source = next((c for c in clause.prequel() if drugs_in(c)), None)
+    if event and source:
+        record_use(clause, Use(event, claim.who, drugs_in(source)[-1], source), ledger)
+    elif event and is_long:
+        _stop_latest(clause, event, claim.who, ledger)
+
+
+def _stop_latest(clause: Clause, event: Event, who: str, ledger: Ledger) -> None:
+    for entry in ledger.find(who, "")[:1]:
+        drug = Substance(str(entry.values["name"]), 0, 0)
+        record_use(clause, Use(event, who, drug), ledger)

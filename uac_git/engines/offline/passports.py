@@ -1,25 +1,28 @@
 """Passports: when they expire, and their renewal."""
 
 import re
+from itertools import takewhile
 
 from uac_git.engines.language.periods import Period, find_duration
 from uac_git.engines.offline.clause import Clause
+from uac_git.engines.offline.destinations import country_named
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
-from uac_git.engines.offline.lexicon import WORDS, longest_name, places
+from uac_git.engines.offline.lexicon import cues
+from uac_git.engines.offline.stance import stance
 
+_CUES = cues("passports")
 _PASSPORT = re.compile(
     r"\bpassports?(?:'s)?\b(?! (?:photo|office|appl|appoint|control))"
 )
-_EXPIRES = re.compile(
-    r"\b(?:expir\w+|exp\b|(?:runs?|ran|running) out|lapses"
-    r"|(?:valid|good|lasts) (?:until|till|through|thru|to|for))"
+EXPIRES = re.compile(
+    r"\b(?:expir\w+|exp\b|(?:runs?|ran|running) out|lapses|ends"
+    r"|dies|out of date|(?:is|'s) up"
+    r"|(?:valid|good|fine|lasts|ok)(?: \w+)?? (?:until|till?|through|thru|to|for)\b)"
 )
 _REFERS_BACK = re.compile(
-    r"(?:\w+ ){0,3}?(?:it|it's|(?:the |my )?new one|mine)\b"
-    r"|(?:the )?(?:new )?expir|valid|good"
+    r"\b(?:it|it's|its|new one|mine|thing|expiry|expiration)\b"
+    r"|\A(?:\w+ )?(?:expir|valid|good|runs|says)"
 )
-_REQUIRED = re.compile(r"\b(?:must|should|needs? to be|has to be|might|may be|think)\b")
-_RENEWED = re.compile(r"\b(?:renewed|(?:got|received|picked up)(?= \w+ new))\b")
 
 
 def keys(values: Values) -> list[str]:
@@ -27,37 +30,54 @@ def keys(values: Values) -> list[str]:
 
 
 def recognise(clause: Clause, ledger: Ledger) -> None:
-    for noun in clause.find(_PASSPORT):
-        index = clause.index(noun.start())
-        who, country = _holder(clause, index)
-        if not who or not clause.is_stated(index):
-            continue
-        entry = _passport(ledger.find(who, ""), country, clause)
-        for source in _about_it(clause):
-            if expires := _expiry(source, noun.end() if source is clause else 0):
-                values = known(country=country, expires=expires)
-                ledger.set(entry, who, values, [clause, source])
-                break
-        else:
-            if entry and entry.live and _is_renewed(clause):
-                # The old expiry no longer holds, and the new one is unknown.
-                ledger.retire(entry, clause)
+    noun = next(clause.find(_PASSPORT), None)
+    if not noun:
+        _correct(clause, ledger)
+        return
+    index = clause.index(noun.start())
+    claim = stance(clause, index)
+    if not claim or clause.asked or clause.word(index - 1) == "old":
+        return
+    who = claim.who
+    country = country_named(clause, range(max(0, index - 3), index))
+    entry = _passport(ledger.find(who, ""), country, clause)
+    sequel = takewhile(lambda c: not _is_other(c), clause.sequel(4))
+    # An aside can part "My passport" from its verb.
+    is_cut = noun.end() == len(clause.text)
+    story = [clause, *(c for c in sequel if is_cut or c.has(_REFERS_BACK))]
+    # The last word counts: "it expired in May, but the new one is good until 2035".
+    for source in reversed(story):
+        if expires := _expiry(source, noun.start() if source is clause else 0):
+            is_mine = source is not clause and re.search(r"\bmine\b", source.folded)
+            if is_mine and who != clause.speaker:
+                mine = _passport(ledger.find(clause.speaker, ""), None, source)
+                ledger.set(mine, clause.speaker, known(expires=expires), [source])
+                continue
+            values = known(country=country, expires=expires)
+            ledger.set(entry, who, values, [clause, source])
+            return
+    verb = _CUES["renewed"].search(clause.folded)
+    renewal = verb and stance(clause, clause.index(verb.start()))
+    is_done = (
+        renewal and renewal.affirmed and not renewal.links & {"to", "get", "getting"}
+    )
+    if entry and entry.live and is_done:
+        # The old expiry no longer holds, and the new one is unknown.
+        ledger.retire(entry, clause)
 
 
-def _holder(clause: Clause, noun: int) -> tuple[str | None, str | None]:
-    """Whose passport it is, and which country's."""
-    index, country = noun - 1, None
-    for first in range(max(0, noun - 4), noun):
-        found = longest_name(clause.tokens, first, places())
-        if found and found[1] >= noun - (clause.word(noun - 1) == "."):
-            index, country = first - 1, places()[found[0]].country
-            break
-    while clause.word(index) in WORDS["passport_modifiers"]:
-        index -= 1
-    claim = clause.claim(clause.tokens[index + 1].start)
-    if claim is None and clause.word(index) in ("a", "the") and _is_renewed(clause):
-        claim = clause.claim(next(_RENEWED.finditer(clause.folded)).start())
-    return claim.who if claim and claim.affirmed else None, country
+def _correct(clause: Clause, ledger: Ledger) -> None:
+    """As in "oops, 2035", just after giving the date."""
+    said = (clause.facts[0].said or "")[:10]
+    is_correction = any(c.has(_CUES["corrects"]) for c in [clause, *clause.prequel(1)])
+    for entry in ledger.find(clause.speaker, "")[:1] if is_correction else []:
+        dates = [span.when for span in clause.dates("future") if span.when]
+        if dates and entry.said[:10] == said and not clause.holds("travel"):
+            ledger.set(entry, entry.who, known(expires=dates[0]), [clause])
+
+
+def _is_other(clause: Clause) -> bool:
+    return clause.has(_PASSPORT) or clause.holds("other_documents")
 
 
 def _passport(
@@ -71,40 +91,26 @@ def _passport(
     return next((entry for entry in entries if not entry.values.get("country")), None)
 
 
-def _about_it(clause: Clause) -> list[Clause]:
-    clauses = [clause]
-    for following in clause.sequel():
-        if not _REFERS_BACK.match(following.folded) or following.has(_PASSPORT):
-            break
-        clauses.append(following)
-    return clauses
-
-
-def _expiry(clause: Clause, noun_end: int) -> Period | None:
-    cue = _EXPIRES.search(clause.folded, noun_end) or _EXPIRES.search(clause.folded)
-    if not cue or clause.has(_REQUIRED):
+def _expiry(clause: Clause, noun: int) -> Period | None:
+    cue = EXPIRES.search(clause.folded, noun) or EXPIRES.search(clause.folded)
+    if not cue or clause.has(_CUES["required"]):
         return None
-    between = {t.word for t in clause.tokens if noun_end <= t.start < cue.start()}
-    is_denied = between & WORDS["negations"] and not re.search("til", clause.folded)
-    if is_denied or between & WORDS["other_documents"] or between & {"old", "before"}:
+    first, index = clause.index(noun), clause.index(cue.start())
+    is_denied = clause.holds("negations", first, index) and "til" not in clause.folded
+    is_old = "old" in clause.words_before(index) and "new" not in clause.folded
+    if is_denied or is_old or clause.holds("other_documents", first, index):
         return None
     is_past = cue[0] in ("expired", "ran out")
     for span in clause.dates("past" if is_past else "future"):
-        lead = clause.folded[max(cue.end(), noun_end) : span.start]
-        if span.start >= cue.end() and len(lead.split()) <= 4:
+        lead = clause.folded[max(cue.end(), noun) : span.start]
+        if span.start >= cue.end() and len(lead.split()) <= 7:
             is_other_event = re.search(r"\b(?:before|after|trip|flight)\b", lead)
             return None if is_other_event else span.when
+    if year := re.match(
+        r"\D{0,20}(20[0-9]{2})\b(?![-/.][0-9])", clause.folded[cue.end() :]
+    ):
+        return Period.parse(year[1])
     length = find_duration(clause.folded)
     if length and length.unit == "year" and clause.said and cue[0].endswith("for"):
         return Period.parse(clause.said.year + length.number)
     return None
-
-
-def _is_renewed(clause: Clause) -> bool:
-    verb = _RENEWED.search(clause.folded)
-    claim = verb and clause.claim(verb.start())
-    if claim and claim.affirmed and not claim.links & {"to", "will", "get", "getting"}:
-        return True
-    return bool(
-        re.search(r"new passport (?:just |finally )?(?:came|arrived)", clause.folded)
-    )

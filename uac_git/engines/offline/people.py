@@ -59,6 +59,8 @@ def find_people(
         elif previous and _names_relation(previous, tokens, index):
             mentions[-1] = Mention(previous.first, index, _name(token), owns)
         elif _is_first_name(token) and not _is_addressed(tokens, index):
+            if index and tokens[index - 1].word in ("dr", "doctor", "."):
+                continue
             mentions.append(Mention(index, index, _name(token), owns))
         if mentions and mentions[-1].who not in (speaker, None):
             earlier = mentions[-1].who
@@ -96,8 +98,12 @@ def _name(token: Token) -> str:
     return token.text[: len(token.word.removesuffix("'s"))]
 
 
+def usual_relation(word: str) -> str:
+    return _USUAL_RELATION.get(word, word)
+
+
 def _relation(owner: str | None, word: str) -> str | None:
-    relation = _USUAL_RELATION.get(word, word)
+    relation = usual_relation(word)
     if owner is None:
         return None
     return relation if owner == OWNER else f"{owner}'s {relation}"

@@ -16,24 +16,34 @@ from uac_git.model.settings import DateOrder
 # Nobody writes a longer clause, and the bound keeps reading linear.
 _LONGEST_CLAUSE = 500
 
-_SUBJECT = r"(?:i|im|we|he|she|my|our|his|her|they|it|the)\b"
-_ASKS = r"(?:what|which|how|can|could|should|is|are|do|does|will|would|any)\b"
+_SUBJECT = r"(?:i|im|ive|we|he|she|my|mine|our|his|her|they|it|the|doc|doctor|dr|gp)\b"
+_ASKS = (
+    r"(?:what|which(?! is| are)|how|can|could|should|is|are|do|does|will|would|any)\b"
+)
+_QUESTION = (
+    r"(?:(?:what|how|where|why)(?: much| long)? (?:can|should|do|does)"
+    r" (?:i|we|you|u)|(?:can|could) (?:you|u)|any (?:tips|ideas|recs|advice))\b"
+)
 _BREAK = re.compile(
     r"; | ?— ?| --? (?![0-9]|[a-z]{3,9} [0-9])"
     r"|,? (?=(?:but|because|although|though|whereas|while)\b)"
     rf"|(?:,| and|, and|,? so|,? since|,? as) (?={_SUBJECT}(?! [0-9]| and i\b))"
-    r"(?<!\bme and )"
+    r"(?<!\bme and )|,? and (?=(?:re)?booked )"
     rf"|(?:,|,? so) (?={_ASKS} (?:i|you|we|it|that|there|can|should|do|is|are)\b)"
+    # Chat runs on into its question without a stop.
+    rf"|(?<=\w{{3}})(?<!what)(?<!how)(?<!why)(?<!where)(?<!when)(?<!which)(?<!else)"
+    rf"(?<!much)(?<!long),? (?={_QUESTION})"
 )
 _CONJUNCTION = re.compile(r"(?:but|because|although|though|whereas|while|so|and) ")
 _INVERSION = re.compile(
     r"(?:am|is|are|was|can|could|should|would|do|does|did|have|has)"
     r" (?:i|you|we|he|she)\b"
-    r"|(?:is|does|can|should) my\b|what if\b"
+    r"|(?:is|does|can|should) my\b|what if\b|is (?:it|there)\b|what'?s\b"
+    r"|(?:what|how|why|where)(?: much| long)? (?:can|should|do|does|is|are)\b"
 )
 _SUPPOSES = re.compile(
-    r"\b(?:if(?! (?:it|that|this) (?:helps|matters)| you\b)|suppose|imagine|pretend"
-    r"|hypothetically|assuming|let's say|^say)\b"
+    r"\b(?:(?<!sure )(?<!know )if(?! (?:it|that|this) (?:helps|matters)| you\b| anyone)"
+    r"|suppose|imagine|pretend|hypothetically|assuming|let's say|^say)\b"
 )
 _QUOTATION = re.compile(
     r'(?<!\w)"[^"]{1,2000}+"|“[^“”]{1,2000}+”|^ {0,3}>.*+'
@@ -42,9 +52,9 @@ _QUOTATION = re.compile(
 )
 # What follows one of these, to the end of the message, is someone else's text.
 _PASTE = re.compile(
-    r"\b(?:wrote|writes|said|says|texted|reads|translate|proofread|summari[sz]e|rewrite"
-    r"|rephrase|edit this|e-?mail|message|post|story|sentence|example|article"
-    r"|review|letter|script|dialogue)\b[^:.!?]{0,50}+:(?= )"
+    r"\b(?:wrote|writes|said|(?<!it )(?<!label )(?<!visa )(?<!passport )says|texted"
+    r"|translate|summari[sz]e|(?:e-?mail|message|letter|text) from|post|story|sentence"
+    r"|example|article|review|script|dialogue)\b[^:.!?]{0,50}+:(?= )"
     r"|\bforwarded message\b|\brole-?play\b"
     r"|\bpretend (?:you|to be|that)\b"
 )

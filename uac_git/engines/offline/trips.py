@@ -1,185 +1,199 @@
-"""Who goes, went or no longer goes where."""
+"""Who goes, went or no longer goes where: a place, a word of travel and a date."""
 
 import re
-from collections.abc import Iterator
+from itertools import takewhile
 
-from uac_git.engines.language.tense import tense_at, tense_of
+from uac_git.engines.language.tense import tense_at
 from uac_git.engines.offline.clause import Claim, Clause
-from uac_git.engines.offline.destinations import (
-    Destination,
-    destination_at,
-    destinations,
-)
+from uac_git.engines.offline.destinations import Destination, goals
 from uac_git.engines.offline.itinerary import Event, Journey, record_journey
 from uac_git.engines.offline.ledger import Ledger
-from uac_git.engines.offline.lexicon import WORDS, key_of
+from uac_git.engines.offline.lexicon import WORDS, Place, cues
+from uac_git.engines.offline.stance import stance
 
-_TRIP = r"(?:trip|vacation|holiday|honeymoon|getaway|flights?|tickets?|visit|cruise)"
-_VERBS = re.compile(
-    r"\b(?:(?P<returned>(?:(?:got|came|flew|get|getting) )?(?:back|home) from"
-    r"|returned from)"
-    r"|(?P<visits>visit(?:ed|ing)?|tour(?:ed|ing)|explor(?:ed|ing)|(?:re)?booked)"
-    r"|(?P<stays>was|were|be|spent|spending|stay(?:ed|ing)|landed|arrived|arriv(?:e|ing)"
-    r"|(?:vacation|holiday|honeymoon)(?:ed|ing)"
-    r"|had(?= an? \w+ time)|(?<='m )in|(?<='re )in)"
-    r"|go|goes|going|went|been|fly|flies|flying|flew|travel(?:s|l?ing|l?ed)?|off"
-    r"|head(?:ed|ing)?|dr[io]ve|driving|leav(?:e|es|ing)|left|took|taking)\b"
+_CUES = cues("trips")
+_RETURNED = re.compile(
+    r"(?:\A|\b(?:just|got|get|came|flew|fly\w*|am|are|im|now|be|and) |'m |'re )"
+    r"(?:back|home|returned) from(?: \w+){0,4} \Z|\breturned from \Z"
 )
-_NOUN = re.compile(rf"\b{_TRIP}\b")
-_CANCELS = re.compile(
-    r"\b(?:cancell?(?:ed|ing)|(?:called|calling) off|scrapped|fell through"
-    r"|(?:is|are|'s) off\b(?! to)|(?:not|isn't|no longer) happening|had to cancel)"
+_STAYS = re.compile(
+    r"(?:'m|'re|'ll|'s|\b(?:im|am|is|are|be|been|was|were))(?: \w+){0,2} (?:in|at) \Z"
 )
-_MOVES = re.compile(
-    r"\b(?:moved|pushed|postponed|rescheduled|rebooked|changed|shifted|delayed"
-    r"|brought forward|is now|are now|instead)\b"
-)
-_NOT_A_JOURNEY = re.compile(
-    r"\b(?:born|raised|based|liv(?:e|ed|ing)|mov(?:e|ing) to|home to|layover|school"
-    r"|college|university|prices?|expensive|cheap|cost|looking|searching)\b"
+_SETTLES = re.compile(
+    r"\b(?:born|raised|liv(?:e|es|ed|ing)|mov(?:e|ed|ing)|relocat\w+|layover)"
+    r" (?:in|to) \Z|\b(?:looking at|searching|pricing|comparing|turned down)\b"
 )
 # A flight that the airline cancels leaves the trip standing.
 _DISRUPTED = re.compile(r"\bflight\b.{0,40}\b(?:was|got|been) (?:cancel|delay)")
-_NO_CHANGE = (
-    WORDS["negations"] | WORDS["doubts"] | WORDS["hedges"] | WORDS["trip_parts"]
+_BOOKED = re.compile(r"(?<!n't )(?<!not )\b(?:booked|confirmed|paid|bought|locked)\b")
+_NOT_YET = re.compile(
+    r"(?:n't|not|nothing(?:'s| is)?) (?:\w+ )?(?:booked|decided)|an idea"
 )
-_BOOKED = re.compile("booked|confirmed")
-_PREPOSITIONS = frozenset({"to", "in", "for", "around", "through", "across", "into"})
-_PATH_WORDS = WORDS["relations"] | WORDS["determiners"] | WORDS["path"]
 
 
 def recognise(clause: Clause, ledger: Ledger) -> None:
-    journeys: dict[int, Journey] = {}
-    for journey in (*_by_verb(clause), *_by_noun(clause), *_by_name(clause)):
-        journeys.setdefault(journey.destination.first, journey)
-    if journeys and not clause.has(_NOT_A_JOURNEY):
-        for journey in journeys.values():
-            for leg in _legs(clause, journey):
-                record_journey(clause, leg, ledger)
+    found = _legs(clause)
+    for leg, goal in enumerate(found):
+        story = _story(clause, goal)
+        if journey := _journey(story, goal):
+            since = clause.tokens[goal.first].start if leg else 0
+            stop = found[leg + 1 :] and clause.tokens[found[leg + 1].first].start
+            journey = journey._replace(words=range(since, stop or len(clause.text)))
+            record_journey(story, journey, ledger)
+    is_placed = found or any(map(goals, [*clause.prequel(), *clause.sequel()]))
+    if not is_placed and (event := _change(clause)):
+        _change_latest(clause, event, ledger)
 
 
-def _by_verb(clause: Clause) -> Iterator[Journey]:
-    """As in "we flew to Oslo", "I spent a week in Crete" and "back from Lisbon"."""
-    for verb in clause.find(_VERBS):
-        index = clause.index(verb.end())
-        is_direct = verb["returned"] or verb["visits"] or verb[0] == "in"
-        found = destination_at(clause, index) if is_direct else None
-        if found and verb["visits"] and key_of(found.place.name) in WORDS["namesakes"]:
-            continue
-        found = found or _reached(clause, index, bool(verb["stays"] or is_direct))
-        claim = clause.claim(verb.start()) if found else None
-        if not (found and claim):
-            continue
-        is_past = tense_of(verb[0]) == "past" and "book" not in verb[0]
-        event: Event = "went" if is_past and verb[0] != "headed" else "goes"
-        if verb["returned"]:
-            event = "returned"
-        elif verb[0] in ("landed", "arrived"):
-            event = "arrived"
-        if claim.negated:
-            # "I've never been to Peru" cancels nothing.
-            is_off = verb[0] in ("go", "going") or "anymore" in clause.folded
-            if is_off and not claim.hedged and "never" not in claim.links:
-                yield Journey("cancels", claim.who, found, is_known=True)
-        elif not (claim.links & {"was", "were"} and "to" in claim.links):
-            yield Journey(
-                _changed(clause) or _hedged(clause, claim, event), claim.who, found
-            )
+def _change_latest(clause: Clause, event: Event, ledger: Ledger) -> None:
+    """A bare "the trip" means the latest, unless an unlisted place is named."""
+    for index, token in enumerate(clause.tokens):
+        is_named = token.word not in ".-" and ledger.find(clause.speaker, token.word)
+        if is_named or _CUES["the_trip"].fullmatch(token.word):
+            if claim := stance(clause, index + 1):
+                place = Place("place", token.text, "", "") if is_named else None
+                who = clause.speaker if is_named else claim.who
+                journey = Journey(event, who, place, range(len(clause.text)))
+                record_journey([clause, *clause.sequel(2)], journey, ledger)
+            return
 
 
-def _by_noun(clause: Clause) -> Iterator[Journey]:
-    """As in "our trip to Rome" and "the Tokyo trip"."""
-    for noun in clause.find(_NOUN):
-        first = clause.index(noun.start())
-        found = _reached(clause, first + 1, True)
-        if not found:
-            found = next((d for d in destinations(clause) if d.after == first), None)
-            first = found.first if found else first
-        claim = _traveller(clause, first) if found else None
-        if found and claim and not claim.negated:
-            is_past = tense_at(clause.folded, noun.start()) == "past"
-            event = _hedged(clause, claim, "went" if is_past else "goes")
-            yield Journey(_changed(clause) or event, claim.who, found)
-
-
-def _by_name(clause: Clause) -> Iterator[Journey]:
-    """As in "Tokyo is off" and "we cancelled Tokyo", of a trip already known."""
-    verb = next(clause.find(_CANCELS), None) or next(clause.find(_MOVES), None)
-    if not verb or not (event := _changed(clause)):
-        return
-    first, after = clause.index(verb.start()), clause.index(verb.end())
-    for found in destinations(clause):
-        is_subject = found.first == 0 and first - found.after <= 2
-        claim = clause.claim(verb.start()) if found.first == after else None
-        who = claim.who if claim else clause.speaker if is_subject else None
-        if who and clause.is_stated(first):
-            yield Journey(event, who, found, is_known=True)
-
-
-def _reached(clause: Clause, index: int, may_stay: bool) -> Destination | None:
-    """The place after the next preposition, past "out", "a week" or "from Boston"."""
-    for at in range(index, min(index + 8, len(clause.tokens))):
-        word = clause.word(at)
-        is_preposition = word in _PREPOSITIONS and (
-            may_stay or word != "in" or at > index
-        )
-        if is_preposition and (found := destination_at(clause, at + 1)):
-            return found
-        is_origin = "from" in (clause.word(at - 1), clause.word(at - 2))
-        is_count = word[0].isdigit() or word.endswith(("-day", "-week"))
-        is_path = word in _PATH_WORDS or word in _PREPOSITIONS or clause.mention_at(at)
-        if not (is_path or is_origin or is_count or clause.is_date(at)):
-            break
-    return None
-
-
-def _traveller(clause: Clause, noun: int) -> Claim | None:
-    """The owner of the noun, or else whoever booked or changed it."""
-    claim = clause.claim(clause.tokens[noun].start)
-    owner = clause.mention_at(noun - 1)
-    if claim and (owner or claim.links - {"a", "an"}):
-        return claim
-    for index in range(noun - 1, max(noun - 5, -1), -1):
-        if clause.word(index) in WORDS["arranging"]:
-            return clause.claim(clause.tokens[index].start)
-    return claim if clause.has(_BOOKED) or _changed(clause) else None
-
-
-def _changed(clause: Clause) -> Event | None:
-    for pattern in (_CANCELS, _MOVES):
-        if verb := pattern.search(clause.folded):
-            before = clause.words_before(clause.index(verb.start()))
-            if clause.asked or before & _NO_CHANGE or clause.has(_DISRUPTED):
-                return "mentions"
-            return "cancels" if pattern is _CANCELS else "moves"
-    return None
-
-
-def _hedged(clause: Clause, claim: Claim, event: Event) -> Event:
-    words = clause.words_before(len(clause.tokens))
-    is_request = clause.word(0) == "plan"
-    if (
-        is_request
-        or words & {"cancel", "postpone", "reschedule"}
-        or "would have" in clause.folded
-    ):
-        return "mentions"
-    if event != "goes":
-        return "mentions" if claim.hedged else event
-    is_open = claim.hedged or words & {"if", "maybe"} or claim.links & {"need", "needs"}
-    return "considers" if is_open else event
-
-
-def _legs(clause: Clause, journey: Journey) -> list[Journey]:
+def _legs(clause: Clause) -> list[Destination]:
     """Two trips in "Peru in 2019 and Chile in 2021", one in "Rome and Pisa in May"."""
-    legs = [journey]
-    for found in destinations(clause):
-        start = clause.tokens[found.first].start
-        since = clause.tokens[legs[-1].destination.first].start
-        starts = [span.start for span in clause.dates()]
-        is_listed = {",", "and", "then"} & {
-            clause.word(found.first - n) for n in (1, 2)
-        }
-        if is_listed and any(since < s < start for s in starts) and max(starts) > start:
-            legs.append(journey._replace(destination=found, dates_from=start))
+    legs: list[Destination] = []
+    for goal in goals(clause):
+        dated = [clause.index(span.start) for span in clause.dates()]
+        is_apart = legs and any(legs[-1].first < at < goal.first for at in dated)
+        is_abroad = legs and goal.place.country != legs[-1].place.country
+        if not legs or (is_apart and is_abroad and max(dated) > goal.first):
+            legs.append(goal)
     return legs
+
+
+def _story(clause: Clause, goal: Destination) -> list[Clause]:
+    """The clause, and those around it that go on about the same journey."""
+    kind = goal.place.kind
+
+    def is_same(other: Clause) -> bool:
+        is_return = re.search(r"\b(?:home|back) from\b", other.folded)
+        return all(
+            place.country == goal.place.country
+            and (is_return or place == goal.place or "country" in (place.kind, kind))
+            for place, _, _ in goals(other)
+        )
+
+    def adds(other: Clause) -> bool:
+        undated = [t for i, t in enumerate(other.tokens) if not other.is_date(i)]
+        is_bare = other.dates() and sum(t.word.isalpha() for t in undated) <= 3
+        is_range = any(span.until for span in other.dates()) and not clause.dates()
+        is_news = _change(other) or other.has(_NOT_YET) or other.holds("travel")
+        is_errand = other.has(_CUES["not_a_journey"])
+        return bool(is_bare or is_range or is_news) and not is_errand
+
+    after = takewhile(is_same, clause.sequel(4))
+    before = takewhile(lambda c: not goals(c) and c.is_stated(0), clause.prequel(2))
+    return [clause, *filter(adds, [*after, *before])]
+
+
+def _journey(story: list[Clause], goal: Destination) -> Journey | None:
+    clause = story[0]
+    lead = clause.folded[: clause.tokens[goal.first].start]
+    source, claim = _traveller(story, goal, lead)
+    is_errand = clause.has(_CUES["not_a_journey"]) and not clause.holds("going")
+    if not claim or is_errand or _SETTLES.search(lead):
+        return None
+    event = next(filter(None, map(_change, story)), None)
+    if claim.negated and event != "cancels":
+        # "I've never been to Peru" cancels nothing.
+        is_off = re.search(r"\b(?:go|going|make it|flying|travell?ing)\b|anymore", lead)
+        if not is_off or claim.hedged or "never" in claim.links:
+            return None
+        event = "cancels"
+    elif not event and source:
+        event = _event(story, source, claim, lead)
+    return Journey(event or "mentions", claim.who, goal.place, range(0))
+
+
+def _traveller(
+    story: list[Clause], goal: Destination, lead: str
+) -> tuple[Clause | None, Claim | None]:
+    """The clause with a word of travel, if any, and whom that word is about."""
+    clause = story[0]
+    signs = [
+        (source, index)
+        for source in story
+        for index, token in enumerate(source.tokens)
+        if token.word in WORDS["travel"]
+    ]
+    stays = _STAYS.search(lead[-40:]) or _RETURNED.search(lead[-60:])
+    has_thing = clause.holds("occasions", 0, goal.first)
+    # "Tokyo March 3-17" and "nyc tomorrow" need no verb.
+    is_terse = goal.first <= 1 and any(
+        clause.word(clause.index(span.start) - 1) in ("on", "in", "from", "for", "is")
+        or clause.index(span.start) - goal.after <= (clause.word(goal.after) in ",:-")
+        for span in clause.dates()
+        if 0 <= clause.index(span.start) - goal.after <= 2
+    )
+    near = [index for source, index in signs if source is clause and index < goal.first]
+    if near:
+        # The "me" of "they are sending me" comes after its verb.
+        index = near[-1] + 1 + (clause.word(near[-1] + 1) in ("me", "us"))
+        is_object = clause.word(index - 1) in ("me", "us")
+        first = stance(clause, index if is_object else near[0])
+        last = stance(clause, goal.first) or stance(clause, near[-1])
+        return clause, first and last and last._replace(who=first.who)
+    # A range of days is evidence, unless it is that of some thing: "the Paris games".
+    is_dated = any(span.until for span in clause.dates())
+    is_dated &= clause.word(0) not in ("the", "a", "an") and not clause.asked
+    has_subject = any(m.last < goal.first and not m.possessive for m in clause.people)
+    is_changed = has_subject and _change(clause)
+    claim = stance(clause, goal.first)
+    # "Ana is getting married in Porto and I have booked flights" is my trip.
+    is_joined = any(
+        c is not clause and c.word(0) in WORDS["first_person"] for c, _ in signs
+    )
+    if (stays and not (has_thing or is_joined)) or is_terse or is_dated or is_changed:
+        return clause, claim
+    for source, index in signs:
+        if source is clause or not clause.asked:
+            return source, stance(source, index)
+    is_attended = has_thing and any(m.who == clause.speaker for m in clause.people)
+    return clause if is_attended else None, claim
+
+
+def _event(story: list[Clause], source: Clause, claim: Claim, lead: str) -> Event:
+    clause = story[0]
+    if _RETURNED.search(lead[-60:]) and not claim.hedged:
+        return "returned"
+    if clause.has(_CUES["arrived"]) and not claim.hedged:
+        return "arrived"
+    is_request = clause.word(0) in WORDS["requests"] | {"plan"} and not clause.people
+    if is_request or re.search(r"\b(?:was|were) (?:going|meant|supposed) to", lead):
+        return "mentions"
+    is_ahead = source.holds("plans") or source.has(_BOOKED)
+    is_past = source.holds("travelled") or (
+        tense_at(clause.folded, len(lead)) == "past" and clause.holds("stayed")
+    )
+    if is_past and not is_ahead:
+        return "mentions" if claim.hedged else "went"
+    is_open = (
+        claim.hedged or clause.holds("wishes") or claim.links & {"planning", "plan"}
+    )
+    if any(c.has(_NOT_YET) for c in story):
+        return "considers"
+    return "considers" if is_open and not any(c.has(_BOOKED) for c in story) else "goes"
+
+
+def _change(clause: Clause) -> Event | None:
+    for pattern in (_CUES["cancels"], _CUES["moves"]):
+        if verb := pattern.search(clause.folded):
+            index = clause.index(verb.start())
+            doubts = ("negations", "maybes", "suppositions", "trip_parts")
+            is_unsure = any(clause.holds(kind, 0, index) for kind in doubts)
+            is_part = clause.holds("trip_parts", index, index + 4)
+            if verb[0] == "refunded" and clause.has(_CUES["the_trip"]):
+                is_unsure = False
+            if clause.asked or is_unsure or is_part or clause.has(_DISRUPTED):
+                return None
+            return "cancels" if pattern is _CUES["cancels"] else "moves"
+    return None
