@@ -101,3 +101,8 @@ def test_these_leave_an_allergy_standing(later):
 
 def test_what_treats_a_rash_did_not_cause_it():
     assert records_after("taking Benadryl for the hives") == [{"name": "Benadryl"}]
+
+
+def test_a_food_near_an_allergy_is_no_medicine():
+    told = records_after("I'm allergic to soy and I'm trying almond milk.")
+    assert told == [{"substance": "soy"}]

@@ -75,6 +75,8 @@ def test_two_places_with_their_own_dates_are_two_trips():
         "I booked flights to Oslo yesterday.",
         "The package went to Canada last week.",
         "Rome wasn't built in a day.",
+        "I have a meeting with the Oslo team on May 3.",
+        "flights to Rome May 3-9 are $400",
         "Quick trip to Costco tomorrow.",
         "Our plumber is going to Spain in May.",
         (None, BOOKED),

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
 from uac_git.engines.offline.clause import Claim, Clause
 from uac_git.engines.offline.ledger import Ledger, Values, known
@@ -23,6 +25,8 @@ _CUE = re.compile(
     r"|(?:throat|airway) (?:\w+ )?clos|(?:can't|couldn't) breathe"
     r"|(?:br\w+|c[ao]mes?) out (?:in|head|all|from)|(?:bl\w+|puff\w+) up)"
 )
+# Each is read against the whole clause.
+_MOST_CUES = 4
 _LISTS = re.compile(r"allerg\w+(?: (?:reactions? )?to| include| are|:)|anaphylactic to")
 # The illness that a drug treats is no reaction to it.
 _TREATED = re.compile(
@@ -81,7 +85,7 @@ def _retire_only(clause: Clause, ledger: Ledger) -> None:
 
 def reactions_in(clause: Clause) -> Iterator[tuple[Claim, Substance, Clause]]:
     """Who reacts to what, and the clause that names it."""
-    for cue in clause.find(_CUE):
+    for cue in islice(clause.find(_CUE), _MOST_CUES):
         index = clause.index(cue.start())
         claim = patient(clause, index)
         if claim and re.search(r"\bcan(?:'?t|not)\b", clause.folded[: cue.start()]):
@@ -179,8 +183,10 @@ def _is_avoided(clause: Clause, drug: Substance) -> bool:
     return bool(_AVOIDS.search(clause.folded, max(0, start - 30), start))
 
 
+# Every clause nearby asks again.
+@lru_cache(maxsize=16)
 def _substances(clause: Clause) -> list[Substance]:
-    found = drugs_in(clause)
+    found = list(drugs_in(clause))
     for index in range(clause.index(clause.quoted_from), len(clause.tokens)):
         is_new = not any(one.first <= index < one.after for one in found)
         if is_new and clause.word(index) in WORDS["allergen_modifiers"]:

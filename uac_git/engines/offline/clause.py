@@ -69,10 +69,16 @@ class Clause:
     def _dates(self) -> list[DateSpan]:
         return find_dates(self.text, self.said, self.order)
 
+    @cached_property
+    def _tensed(self) -> dict[Tense, list[DateSpan]]:
+        return {}
+
     def dates(self, tense: Tense | None = None) -> list[DateSpan]:
         if tense is None or not self._dates:
             return self._dates
-        return find_dates(self.text, self.said, self.order, tense)
+        if tense not in self._tensed:
+            self._tensed[tense] = find_dates(self.text, self.said, self.order, tense)
+        return self._tensed[tense]
 
     def find(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         return pattern.finditer(self.folded, self.quoted_from)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ def destination_at(clause: Clause, index: int) -> Destination | None:
     return found
 
 
+# Every clause nearby asks again.
+@lru_cache(maxsize=16)
 def goals(clause: Clause) -> list[Destination]:
     """Without the places that a journey starts from or passes through."""
     found = destinations(clause)

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from uac_git.engines.offline.lexicon import WORDS, Token, first_names, key_of, places
+from uac_git.engines.offline.lexicon import (
+    WORDS,
+    Token,
+    drugs,
+    first_names,
+    key_of,
+    places,
+)
 from uac_git.model.schema import OWNER
 
 _USUAL_RELATION = {
@@ -124,4 +131,5 @@ def _names_relation(mention: Mention, tokens: Sequence[Token], index: int) -> bo
         return False
     around = [token.word for token in tokens[index - 1 : index + 2 : 2]]
     is_apposed = index == mention.last + 1 or around == [",", ","]
-    return is_apposed and could_be_name(tokens[index])
+    is_drug = tokens[index].word in drugs()
+    return is_apposed and could_be_name(tokens[index]) and not is_drug

@@ -39,6 +39,7 @@ _INVERSION = re.compile(
     r"(?:am|is|are|was|can|could|should|would|do|does|did|have|has)"
     r" (?:i|you|we|he|she)\b"
     r"|(?:is|does|can|should) my\b|what if\b|is (?:it|there)\b|what'?s\b"
+    r"|(?:is|are) \w+ (?:safe|ok|okay|bad|good)\b"
     r"|(?:what|how|why|where)(?: much| long)? (?:can|should|do|does|is|are)\b"
 )
 _SUPPOSES = re.compile(

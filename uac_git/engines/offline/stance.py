@@ -120,9 +120,11 @@ def _stranger(clause: Clause, index: int) -> Token | None:
             at -= clause.word(at) in ("just", "also", "still")
             noun = key_of(clause.word(at).removesuffix("'s"))
             lists = (
-                WORDS[kind] for kind in ("things", "clinicians", "stops", "travel")
+                WORDS[kind]
+                for kind in ("things", "clinicians", "stops", "travel", "links")
             )
             tables = (*lists, drugs(), places(), conditions())
             is_known = any(noun in table for table in tables) or not noun.isalpha()
+            is_known |= noun.endswith("ly") and len(noun) > 5
             return None if is_known or clause.is_date(at) else clause.tokens[at]
     return None

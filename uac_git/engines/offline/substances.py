@@ -1,6 +1,7 @@
 """The drugs that a clause names, with their doses."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from uac_git.engines.offline.clause import Clause
@@ -53,6 +54,8 @@ def after_nouns(clause: Clause, index: int) -> int:
     return index
 
 
+# Every clause nearby asks again.
+@lru_cache(maxsize=16)
 def drugs_in(clause: Clause) -> list[Substance]:
     """Those in the table, and other words with a dose or a prescription."""
     doses = {clause.index(dose.start()): dose[0] for dose in clause.find(_DOSE)}
