@@ -31,13 +31,15 @@ _AMOUNT = re.compile(
 # A number with no currency is money only after one of these, and if it counts nothing.
 _PRICED = re.compile(
     r"\b(?:pa(?:y|id|ying)|took|charged?|bill(?:ed)?|rent|spen[dt]|sen[dt]|sending|costs?|limit"
-    r"|cap(?:ped|s)?|max|budget|transferr?\w*|putting|wiring)\b[^,.0-9]{0,30}\Z"
+    r"|cap(?:ped|s)?|max|allows?|budget|transferr?\w*|put\w*|wir\w+|venmo\w*|zell\w+|dropped|lend\w*)\b[^,.0-9]{0,30}\Z"
 )
 _UNCOUNTED = re.compile(
     r" ?(?:[^\w -]|\Z)| (?:a|per|on|for|to|from|at|in|and|by|out|via|now|again|today"
     r"|yesterday|tomorrow|this|last|next|each|daily|monthly|limit|max|cap)\b"
 )
-_BANKING = re.compile(r"\b(?:card|statement|pending|charge|debit|paid|bank|account)")
+_BANKING = re.compile(
+    r"\b(?:card|statement|pending|charge|debit|paid|bank|account|limit)"
+)
 _NUMBERING = re.compile(r"(?:\b(?:ending|ends|in|at|the)|#) ?\Z")
 
 
@@ -63,9 +65,7 @@ def _is_money(match: re.Match[str]) -> bool:
     # No clock shows 54.99.
     if match["cents"] and int(match["cents"][1:]) >= 60:
         return True
-    if match["scale"] == " grand" or (
-        "," in match[0] and _BANKING.search(match.string)
-    ):
+    if (match["scale"] or "," in match[0]) and _BANKING.search(match.string):
         return True
     is_large = len(match["number"]) > 1 or match["scale"]
     is_alone = (

@@ -10,17 +10,19 @@ _HOURS = {word: hour for hour, word in enumerate(GRAMMAR.in_order("numbers")[:12
 _PAST = {"half ": 30, "half past ": 30, "quarter past ": 15, "quarter to ": -15}
 _TIME = (
     rf"(?:({'|'.join(_PAST)})?([0-2]?[0-9]|{'|'.join(_HOURS)})(?:[:.h]?([0-5][0-9]))?"
-    r"(?:(?: (?=[ap]\.?m))?([ap])(?:\.m\.?|m)?|( ?o'?clock|-?ish))?|(noon|midday))(?![\w%/]|[.,:][0-9])"
+    r"(?:(?: (?=[ap]\.?m))?([ap])(?:\.m\.?|m)?|( ?o'?clock|-?ish))?"
+    r"|(noon|midday))(?![\w%/]|[.,:][0-9])"
 )
 _CLOCK = re.compile(
-    r"(?:(?P<lead>\b(?:at|from|between|to|for|around|until|till)|@) ?)?"
+    r"(?:(?P<lead>\b(?:at|from|between|to|for|is|around|until|till)|@) ?)?"
     rf"(?<![\w$£€#/.:])(?P<first>{_TIME})"
     rf"(?:(?: ?[-—] ?| (?:to|till?|'til|until|and) )(?P<last>{_TIME}))?"
 )
 # "At 3 different shops" is no time.
-_UNCOUNTED = re.compile(
-    r" *(?:[^\w ]|\Z)| +(?:on|in|at|for|with|and|so|but|to|i|im|instead|sharp|now"
-    r"|every|start|kick|slot|appointment|this|that|next|same|then|which|what|how)\b"
+_COUNTED = re.compile(
+    r" +(?!(?:this|starts|unless|thanks|\w+days)\b)"
+    r"(?:\w{2,}[^\Ws]s|of|different|percent|people|more|mg|k"
+    r"|\w+ (?:st|street|road|ave))\b"
 )
 _MORNING = re.compile(r"\b(?:morning|breakfast|sunrise|before work)")
 _EVENING = re.compile(
@@ -56,7 +58,7 @@ def find_clocks(folded: str) -> Iterator[Clock]:
         if match["last"]:
             last, is_last_sure = _read(match["last"], folded)
             if not is_last_sure:
-                last = first + (last - first) % _NOON
+                last = first + ((last - first) % _NOON or _NOON)
             elif not is_sure:
                 first = last - (last - first) % _NOON
         if 0 <= first < 2 * _NOON:
@@ -84,9 +86,11 @@ def _is_clock(match: re.Match[str]) -> bool:
     is_led = match["lead"] not in (None, "for", "to") or follows_day or match["last"]
     if match["first"].isalpha():
         is_led = match["lead"] in ("at", "from", "between")
+    elif match["lead"] in ("is", "for"):
+        is_led = "." in match[0] or match["last"] or follows_day
     elif match["lead"] == "to":
         is_led = re.search(r"\b(?:moved|pushed|changed|bumped|shifted)", match.string)
-    is_alone = "." in match[0] or _UNCOUNTED.match(match.string, match.end())
+    is_alone = "." in match[0] or not _COUNTED.match(match.string, match.end())
     return bool(is_led and is_alone and not re.fullmatch("20..", match["first"]))
 
 

@@ -20,7 +20,6 @@ KEYS = {
 }
 _RECOGNISERS = {
     "events": events.recognise,
-    "deadlines": deadlines.recognise,
     "accounts": accounts.recognise_account,
     "subscriptions": accounts.recognise_subscription,
     "limits": limits.recognise_limit,
@@ -34,6 +33,8 @@ def recognise(clauses: Sequence[Clause], ledgers: Mapping[str, Ledger]) -> None:
         for collection, recogniser in _RECOGNISERS.items():
             if collection in ledgers:
                 recogniser(passage, ledgers[collection])
+        if "deadlines" in ledgers:
+            deadlines.recognise(passage, ledgers["deadlines"], ledgers.get("payments"))
         if "payments" in ledgers:
             directory = Directory(ledgers, passage.who)
             payments.recognise(passage, ledgers["payments"], directory)

@@ -1,6 +1,7 @@
 """Accounts that are closed and subscriptions that are cancelled, or taken up again."""
 
 import re
+from itertools import pairwise
 
 from uac_git.engines.language.periods import Period
 from uac_git.engines.offline.ledger import Ledger, Values, known
@@ -32,9 +33,15 @@ def recognise_account(passage: Passage, accounts: Ledger) -> None:
         is_service = passage.has(MONEY["memberships"]) or passage.has(MONEY["branch"])
         if is_service or not any(map(is_account, names[:2])):
             return
-        # In "my account with Ally", the bank comes second.
-        wanted = [name for name in names[:2] if is_account(name) or name.text.istitle()]
-        if name := account_among(wanted, passage):
+        first = _full_name(passage, names)
+        # In "left Barclays, the account's shut", the bank is named before.
+        earlier = [
+            name for name in names_in(passage) if name.end < first.start <= cue.start()
+        ]
+        candidates = filter(
+            is_account, [first, *earlier] if is_account(first) else names[1:2]
+        )
+        if name := account_among(candidates, passage):
             values = known(name=name, closed=_when(passage))
             entry = named(accounts, passage.who, "name", name)
             accounts.set(entry, passage.who, values, passage.sources)
@@ -44,7 +51,8 @@ def recognise_subscription(passage: Passage, subscriptions: Ledger) -> None:
     if not passage.own:
         return
     entry = recall(subscriptions, passage)
-    if cue := passage.reports(MONEY["cancelled"]):
+    surely = passage.reports(MONEY["surely_cancelled"])
+    if cue := surely or passage.reports(MONEY["cancelled"]):
         _cancel(passage, subscriptions, cue)
     elif entry and passage.reports(MONEY["rejoined"]):
         values = {"cancelled": None, "last_charge": None}
@@ -71,24 +79,41 @@ def _cancel(passage: Passage, subscriptions: Ledger, cue: re.Match[str]) -> None
     names, namer = _objects(passage, cue), passage
     if not names and passage.earlier:
         names, namer = names_in(passage.earlier[0]), passage.earlier[0]
-    if not names:
-        return
-    name = names[0].text
-    if names[1:] and _JOINER.fullmatch(namer.folded, names[0].end, names[1].start):
-        name = namer.text[names[0].start : names[1].end]
-    entry = named(subscriptions, passage.who, "name", name)
-    if not (entry or _is_service(namer, names[0])):
-        return
     last_charge, teller = _last_charge(passage)
-    values = known(cancelled=_when(passage), last_charge=last_charge)
-    values |= {} if entry else {"name": name}
-    subscriptions.set(entry, passage.who, values, sources_of(passage, namer, teller))
+    for name in _listed(namer, names):
+        entry = named(subscriptions, passage.who, "name", name.text)
+        if entry or _is_service(namer, name):
+            values = known(cancelled=_when(passage), last_charge=last_charge)
+            values |= {} if entry else {"name": name.text}
+            sources = sources_of(passage, namer, teller)
+            subscriptions.set(entry, passage.who, values, sources)
+
+
+def _listed(passage: Passage, names: list[Phrase]) -> list[Phrase]:
+    """The first name, or all those of "Netflix, Hulu and Audible"."""
+    gaps = [passage.folded[one.end : other.start] for one, other in pairwise(names)]
+    last = next((index for index, gap in enumerate(gaps) if gap != ", "), None)
+    if last is not None and gaps[last] in (" and ", " & ", " and my "):
+        is_verb = names[last + 1].text.endswith(("ed", "ing"))
+        return names[: last + (1 if is_verb else 2)]
+    return [_full_name(passage, names)] if names else []
+
+
+def _full_name(passage: Passage, names: list[Phrase]) -> Phrase:
+    if names[1:] and _JOINER.fullmatch(passage.folded, names[0].end, names[1].start):
+        start, end = names[0].start, names[1].end
+        return Phrase(start, end, passage.text[start:end])
+    return names[0]
 
 
 def _is_service(passage: Passage, name: Phrase) -> bool:
     if passage.has(MONEY["memberships"]):
         return True
-    is_other = is_account(name) or key_of(name.text) in places()
+    is_other = (
+        passage.clocks
+        or is_account(name)
+        or key_of(name.text.split(",")[0]) in places()
+    )
     if is_other or passage.has(MONEY["not_subscriptions"]):
         return False
     return bool(
@@ -101,6 +126,7 @@ def _objects(passage: Passage, verb: re.Match[str]) -> list[Phrase]:
     names = names_in(passage)
     after = [name for name in names if name.start >= verb.end()]
     before = [name for name in names if name.end <= verb.start()]
+    before = [name for name in before if not name.text.isdigit()][-1:]
     gap = passage.folded[verb.end() : after[0].start] if after else ","
     is_passive = before and passage.follows(MONEY["passive"], verb.start())
     is_apart = re.search(r",|\b(?:it|them|and)\b", gap) or len(gap.split()) > 4

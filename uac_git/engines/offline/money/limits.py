@@ -23,8 +23,9 @@ def keys(values: Values) -> list[str]:
 
 def states_limit(passage: Passage) -> bool:
     """Its sum may come on its own: "I've set a dining budget. $200 a month."."""
-    if passage.has(MONEY["limiting"]):
-        return bool(passage.amounts)
+    if cue := passage.has(MONEY["limiting"]):
+        is_name = cue.start() and passage.text[cue.start() : cue.end()] == "Max"
+        return bool(passage.amounts) and not is_name
     leads = [
         e for e in passage.earlier[:1] if not e.amounts and e.has(MONEY["limiting"])
     ]
@@ -40,7 +41,8 @@ def recognise_limit(passage: Passage, limits: Ledger) -> None:
             if states_limit(part) or not part.has(MONEY["paying"] | MONEY["paid"]):
                 _limit(part, limits)
     elif passage.has(MONEY["limiting"]) and passage.reports(MONEY["lifted"]):
-        if entry := recall(limits, passage):
+        entry = referent(limits, passage)
+        if entry:
             limits.retire(entry, passage.sources[0])
 
 
@@ -70,14 +72,18 @@ def _limit(passage: Passage, limits: Ledger) -> None:
 
 def _scope(passage: Passage) -> tuple[str | None, Passage]:
     for other in [passage, *passage.earlier[:1]]:
-        names = names_in(other)
+        # What one may not spend "without checking" is not about checking.
+        names = names_in(replace(other, text=other.text.partition(" without ")[0]))
         near = other.amounts[0].start if other.amounts else 0
         names.sort(key=lambda name: abs(name.start - near))
         account = account_among(filter(is_account, names), other)
-        overall = "everything" if other.has(MONEY["overall"]) else None
-        nearest = names[0].text if names else None
-        if scope := account or category_of(other) or overall or nearest:
-            return scope, other
+        if account or other.has(MONEY["whole_category"]):
+            return account or category_of(other), other
+        if other.has(MONEY["overall"]):
+            names = [n for n in names if other.follows(MONEY["spent_on"], n.start)]
+            return names[0].text if names else "everything", other
+        if names:
+            return names[0].text, other
     return None, passage
 
 
@@ -93,23 +99,25 @@ def recognise_instruction(passage: Passage, instructions: Ledger) -> None:
 
 
 def instruction_in(passage: Passage) -> Values | None:
-    never = passage.has(MONEY["never"])
-    cue = never or passage.has(MONEY["always"])
+    cue = passage.has(MONEY["never"] | MONEY["always"])
     if not (
         cue and passage.own and passage.has(MONEY["instructed"] | MONEY["untouchable"])
     ):
         return None
     if passage.amounts or passage.has(MONEY["supposed"]):
         return None
-    account = account_among(filter(is_account, names_in(passage)), passage)
     # The reason for a rule comes in another clause, and is not its scope.
     start = passage.text.rfind(",", 0, cue.start()) + 1
     clause = replace(passage, text=passage.text[start:].partition(",")[0])
     others = [name.text for name in names_in(clause) if not is_account(name)]
-    scope = category_of(clause) or next(iter(others), None)
+    accounts = filter(is_account, names_in(clause) + names_in(passage))
+    account = account_among(list(accounts)[:1], passage)
+    never = clause.has(MONEY["never"])
+    category = clause.has(MONEY["whole_category"]) and category_of(clause)
+    scope = category or next(iter(others), None)
     if account and (scope or never):
         kind = "never from" if never else "only from"
         return {"scope": scope or "everything", "kind": kind, "account": account}
     if scope and passage.has(MONEY["never_pay"]):
-        return {"scope": others[0] if others else scope, "kind": "never pay"}
+        return {"scope": scope, "kind": "never pay"}
     return None

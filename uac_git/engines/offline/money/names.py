@@ -26,14 +26,14 @@ def names_in(passage: Passage) -> list[Phrase]:
         is_titled = word[0].istitle() and text.endswith("The ", 0, word.start())
         if is_titled or (is_telling(word[0]) and fold(word[0]) not in MONEY["vague"]):
             start = word.start()
-            if names and text[names[-1].end : start] in (" ", " & "):
+            if names and text[names[-1].end : start] in (" ", " & ", " One ", " one "):
                 start = names.pop().start
             names.append(Phrase(start, word.end(), text[start : word.end()]))
     return [name for name in names if fold(name.text) != "debit"]
 
 
 def is_account(name: Phrase) -> bool:
-    words = WORD.findall(fold(name.text))
+    words = re.findall(r"[\w-]+", fold(name.text))
     return name.text.isdigit() or not _ACCOUNT_WORDS.isdisjoint(words)
 
 

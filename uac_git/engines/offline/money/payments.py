@@ -68,7 +68,12 @@ def _record(
     when, dated = _first(story, _date)
     amount = part.amounts[0] if part.amounts else None
     is_watched = payee and (directory.service(payee) or directory.scope(payee))
-    if not (payee or account) or not (amount or is_watched or (payee and account)):
+    # A return window, told of later, counts from the day of a purchase.
+    is_past = when and when.first <= part.said
+    is_purchase = dated is part and is_past and part.reports(MONEY["buying"])
+    if not (payee or account and amount) or not (
+        amount or is_watched or account or is_purchase
+    ):
         return
     when = when or Period.around(part.said)
     is_paid = when.first < part.said or (
@@ -123,6 +128,10 @@ def _account(passage: Passage, directory: Directory) -> str | None:
     names = list(filter(pays, names_in(passage)))
     # In "switched it from Chase to Ally", the one that counts comes last.
     name = account_among(names[:: -1 if passage.has(MONEY["switched"]) else 1], passage)
+    if means := passage.has(MONEY["means"]):
+        return means[0].split(maxsplit=1)[-1]
+    if not name and passage.has(MONEY["transferring"]):
+        return directory.scope("bank")
     return name and (directory.account(name) or directory.scope(name) or name)
 
 

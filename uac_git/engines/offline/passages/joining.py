@@ -25,6 +25,11 @@ _QUESTION = re.compile(
     r"|\b(?:what'?s|any (?:tips|ideas|advice)|(?:should|can|do) i|can (?:you|u)"
     r"|is (?:it|that|there))\b"
 )
+# A comma shows that "on the 14th 2pm" holds a day, which "on the 3rd floor" does not.
+_RUN_ON_DAY = re.compile(
+    r"\b(?:on|by|for|is|due|day) the [0-9]{1,2}(?:st|nd|rd|th)(?= \w)(?! (?:of|to|till?"
+    r"|until|thr\w+|floor|time|day|week|year|try|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))"
+)
 _GRANTED = re.compile(r"\b(?:for|to|before|at|about) (?=(?:my|our) )")
 
 
@@ -34,8 +39,7 @@ def read_passages(clauses: Sequence[Clause]) -> list[Passage]:
         sources = list(group)[:_CLAUSES]
         text = ", ".join(filter(None, map(_stated, sources)))
         if text and (said := sources[0].said):
-            text = _SHORT_FORM.sub(lambda short: _SHORT[short[0].lower()], text)
-            text = re.sub("(?<=end of )(?:the )?(?=month)", "this ", text)
+            text = _spelled_out(text)
             earlier = passages[: -_NEIGHBOURS - 1 : -1]
             is_involved = pattern(CUES["involving"]).search(fold(text))
             own = bool(is_involved) or _is_own(
@@ -47,7 +51,21 @@ def read_passages(clauses: Sequence[Clause]) -> list[Passage]:
     return passages
 
 
+def _spelled_out(text: str) -> str:
+    text = _SHORT_FORM.sub(lambda short: _SHORT[short[0].lower()], text)
+    text = re.sub("(?<=end of )(?:the )?(?=month)", "this ", text)
+    text = re.sub(r"(?<=\ba week )on(?= \w+day)", "from", text)
+    # Before a time, "4/11" is no fraction.
+    text = re.sub(
+        r"(?<!on )\b(?=[0-9]{1,2}/[0-9]{1,2},? (?:at |@|[0-9]))(?<!/)", "on ", text
+    )
+    return _RUN_ON_DAY.sub(r"\g<0>,", text)
+
+
 def _stated(clause: Clause) -> str:
+    # "Why was I charged?" does not doubt that I was.
+    if why := re.match(r"(?:why|how come) (?:is|am|was|did|has)? ?", clause.folded):
+        return clause.text[why.end() :]
     question = _QUESTION.search(clause.folded)
     if question and question.start():
         return clause.text[: question.start()].rstrip(" ,")
@@ -74,7 +92,7 @@ def _is_own(clause: Clause, was_own: bool) -> bool:
         if is_other or not WORDS["relations"].isdisjoint(
             {word, word.removesuffix("s")}
         ):
-            return word in CUES["pets"]
+            return word in CUES["pets"] or clause.has(pattern(CUES["enlisting"]))
         if word in CUES["objects"] or word.endswith(("ing", "ed")):
             break
     return was_own or clause.has(pattern(CUES["speaker"]))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from itertools import pairwise
+from typing import get_args
 
 from uac_git.engines.language.amounts import Amount, find_amounts
 from uac_git.engines.language.clock import Clock, find_clocks
@@ -15,9 +16,11 @@ from uac_git.engines.language.tense import Tense
 from uac_git.engines.language.words import fold
 from uac_git.engines.offline.clause import Clause
 from uac_git.engines.offline.passages.cues import CUES, pattern
+from uac_git.model.settings import DateOrder
 
 Span = tuple[int, int] | DateSpan | Amount | Clock
 
+_SEASON = 92
 _SEPARATOR = re.compile(r", | (?:and|then|plus) ")
 _CLAUSE_START = re.compile(r".*(?:[,;:] | (?:and|but|so) )")
 
@@ -67,8 +70,24 @@ class Passage:
         """The text without its days, times and sums."""
         return blank(self.text, [*self.spans, *self.amounts, *self.clocks])
 
+    @cached_property
+    def _order(self) -> DateOrder | None:
+        """Failing a setting, the only one that puts "4/11" within a season of now."""
+        if self.sources[0].order or "/" not in self.text:
+            return self.sources[0].order
+        today = Period.around(self.said)
+        near = [
+            order
+            for order in get_args(DateOrder)
+            if all(
+                span.when and span.when.gap(today) < _SEASON
+                for span in find_dates(self.text, self.said, order, "present")
+            )
+        ]
+        return near[0] if len(near) == 1 else None
+
     def dates(self, tense: Tense | None) -> list[DateSpan]:
-        return find_dates(self.text, self.said, self.sources[0].order, tense)
+        return find_dates(self.text, self.said, self._order, tense)
 
     def days(self, tense: Tense | None = None) -> list[tuple[DateSpan, date]]:
         """The dates that are exact to the day."""
@@ -102,12 +121,13 @@ class Passage:
 
     def split(self, items: Sequence[Span]) -> Iterator["Passage"]:
         """One part an item, as far as commas and "and" set them apart."""
-        start = 0
+        start, earlier = 0, self.earlier
         for one, other in pairwise(items):
             if cuts := list(_SEPARATOR.finditer(self.folded, one[1], other[0])):
-                yield replace(self, text=self.text[start : cuts[-1].start()])
-                start = cuts[-1].end()
-        yield replace(self, text=self.text[start:]) if start else self
+                part = self._part(start, cuts[-1].start(), earlier)
+                yield part
+                start, earlier = cuts[-1].end(), [part, *self.earlier]
+        yield self._part(start, len(self.text), earlier) if start else self
 
     def _likelier(self, past: DateSpan, ahead: DateSpan) -> DateSpan:
         if not (past.when and ahead.when):
@@ -125,6 +145,16 @@ class Passage:
         when = span.until or span.when
         is_end = "end of" in self.folded[max(0, span.start - 11) : span.end]
         return Period.around(when.last) if when and is_end else when
+
+    def _part(self, start: int, end: int, earlier: list["Passage"]) -> "Passage":
+        part = replace(self, text=self.text[start:end], earlier=earlier)
+        # Only the whole shows that a bare "30.00" is money.
+        part.amounts = [
+            amount._replace(start=amount.start - start, end=amount.end - start)
+            for amount in self.amounts
+            if start <= amount.start < end
+        ]
+        return part
 
     def _lead(self, offset: int) -> str:
         earlier = _CLAUSE_START.match(self.folded, 0, offset)

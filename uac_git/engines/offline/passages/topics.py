@@ -17,6 +17,7 @@ _STRETCH = re.compile(r"(?:[^|,;:.!?()]|\.(?=\w)|(?<=\b[DdMm]r)\.)+")
 # Quotations that were blanked out, counts and adverbs.
 _UNTELLING = re.compile(r"_|[0-9]{1,3}(?:$|-|st|nd|rd|th)|\w{3,}(?:ally|[etsg]ly)$")
 _REFERS_BACK = re.compile(r"(?:it|its|he|hes|she|shes|they|we|that|the|first|last)\b")
+_PRONOUN = re.compile(r"\b(?:it|its|them|that|they|all)\b")
 _LONGEST_TITLE = 9
 
 
@@ -46,7 +47,7 @@ def _stem(word: str) -> str:
 def phrases(text: str) -> Iterator[Phrase]:
     """Each stretch between marks, from its first telling word to its last."""
     for stretch in _STRETCH.finditer(text):
-        words = [w for w in WORD.finditer(text, *stretch.span())]
+        words = list(WORD.finditer(text, *stretch.span()))
         while words and not is_telling(words[0][0]):
             del words[0]
         if telling := [w for w in words[:_LONGEST_TITLE] if is_telling(w[0])]:
@@ -62,9 +63,9 @@ def title_of(passage: Passage, offset: int) -> tuple[str, Passage] | None:
         names += [phrase.text for phrase in found if phrase.start >= offset][:1]
     if _is_bare(names) or _REFERS_BACK.match(passage.folded):
         for other in passage.earlier[:2]:
-            if earlier := [phrase.text for phrase in phrases(other.wording)]:
-                if not (names and other.clocks):
-                    return ", ".join([max(earlier[:2], key=len), *names[:1]]), other
+            earlier = [phrase.text for phrase in phrases(other.wording)]
+            if earlier and (_is_bare(names) or not other.spans):
+                return ", ".join([max(earlier[:2], key=len), *names[:1]]), other
     return (", ".join(names), passage) if names else None
 
 
@@ -95,13 +96,16 @@ def referent(
     """As `recall`, but a passage that names nothing means what was named last."""
     if entry := recall(ledger, passage, fits):
         return entry
-    opening = re.split(r"[,;]", passage.wording)[0]
+    opening = re.sub(r"[,;].*|\b\w+ed\b", "", passage.wording)
     if not _COMMON.issuperset(stems(opening)):
         return None
     for other in passage.story[1:]:
         if entry := recall(ledger, other, fits):
             return entry
-    if any(stems(other.wording) for other in passage.earlier):
+    points = (
+        stems(opening) or _PRONOUN.search(passage.folded) or " " not in opening.strip()
+    )
+    if not points or any(stems(other.wording) for other in passage.earlier):
         return None
     return next((e for e in ledger.find(passage.who, ANY) if e.live and fits(e)), None)
 

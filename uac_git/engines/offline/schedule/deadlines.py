@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from uac_git.engines.language.dates import DateSpan
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
 from uac_git.engines.offline.passages.passage import Passage, sources_of
 from uac_git.engines.offline.passages.topics import (
@@ -19,10 +20,10 @@ def keys(values: Values) -> list[str]:
     return [ANY, *stems(values.get("title"))]
 
 
-def recognise(passage: Passage, deadlines: Ledger) -> None:
+def recognise(passage: Passage, deadlines: Ledger, payments: Ledger | None) -> None:
     if _postpone(passage, deadlines):
         return
-    if passage.own and windows.recognise(passage, deadlines):
+    if passage.own and windows.recognise(passage, deadlines, payments):
         return
     parts = list(passage.split(passage.spans)) if passage.own else []
     if not [part for part in parts if _state(part, deadlines)]:
@@ -30,26 +31,30 @@ def recognise(passage: Passage, deadlines: Ledger) -> None:
 
 
 def _state(passage: Passage, deadlines: Ledger) -> bool:
+    span = next((s for s in _candidates(passage) if _is_due(passage, s.start)), None)
+    due = passage.last_day(span) if span else None
+    if not (span and due):
+        return False
+    named = title_of(passage, span.start)
+    topic = replace(passage, text=named[0]) if named else passage
+    if entry := recall(deadlines, topic, lambda e: _is_same(e, due.iso, topic)):
+        deadlines.set(entry, entry.who, known(due=due), passage.sources)
+    elif named and due.days <= 31:
+        status = "done" if _is_met(passage, span.end) else "open"
+        values = known(title=named[0], due=due, status=status)
+        deadlines.set(None, passage.who, values, sources_of(passage, named[1]))
+    return True
+
+
+def _candidates(passage: Passage) -> list[DateSpan]:
+    """Those ahead come first: in "it came today, due Friday", today is not the due."""
     ahead = [
-        s for s in passage.dates("future") if s.when and s.when.last > passage.said
+        span
+        for span in passage.dates("future")
+        # Nearly a year ahead, "3 May" means the one that has just passed.
+        if span.when and 0 < (span.when.last - passage.said).days < 330
     ]
-    # In "it came today, and is due on Friday", the due is not today.
-    for span in reversed(ahead or passage.spans):
-        if span.when and (span.when.first - passage.said).days > 330:
-            span = next((s for s in passage.spans if s.start == span.start), span)
-        due = passage.last_day(span)
-        if not due or not _is_due(passage, span.start):
-            continue
-        named = title_of(passage, span.start)
-        topic = replace(passage, text=named[0]) if named else passage
-        if entry := recall(deadlines, topic, lambda e: _is_same(e, due.iso, topic)):
-            deadlines.set(entry, entry.who, known(due=due), passage.sources)
-        elif named and due.days <= 31:
-            status = "done" if _is_met(passage, span.end) else "open"
-            values = known(title=named[0], due=due, status=status)
-            deadlines.set(None, passage.who, values, sources_of(passage, named[1]))
-        return True
-    return False
+    return [*reversed(ahead), *passage.spans]
 
 
 def _is_due(passage: Passage, offset: int) -> bool:

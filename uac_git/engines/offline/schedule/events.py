@@ -31,14 +31,20 @@ def recognise(passage: Passage, events: Ledger) -> None:
     if rule := weekly_rule(passage):
         _book(passage, events, *rule)
         return
-    for part in passage.split(passage.spans):
+    latest = next(filter(None, map(_day_ahead, passage.earlier)), None)
+    is_same_day = passage.has(SCHEDULE["same_day"])
+    for part in passage.split(passage.clocks if is_same_day else passage.spans):
         if found := _day_ahead(part):
+            latest = found
             _book(part, events, *found)
+        elif latest and part.clocks and part.has(SCHEDULE["same_day"]):
+            _book(part, events, part.clocks[0].start, latest[1])
     if not passage.spans and not passage.earlier and passage.clocks:
         # "The dentist is at 3, by the way."
         entry = recall(events, passage, lambda e: _is_ahead(e, passage))
-        if entry and passage.is_firm(passage.clocks[0].start):
-            events.set(entry, entry.who, _hours(passage, entry), passage.sources)
+        hours = _hours(passage, entry)
+        if entry and hours and passage.is_firm(passage.clocks[0].start):
+            events.set(entry, entry.who, hours, passage.sources)
 
 
 def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
@@ -48,6 +54,8 @@ def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
         or passage.has(SCHEDULE["due"])
         or passage.reports(SCHEDULE["called_off"])
     ):
+        return None
+    if passage.has(SCHEDULE["lapses"]) and not passage.clocks:
         return None
     # In "booked it today for Friday", the event is on the later day.
     span, day = max(days, key=lambda found: found[1])
@@ -60,14 +68,21 @@ def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
 def _book(passage: Passage, events: Ledger, offset: int, when: Values) -> None:
     if not passage.is_firm(offset) or passage.has(SCHEDULE["not_events"]):
         return
-    story = [passage, *(other for other in passage.story[1:] if not other.spans)]
+    others = [p for p in passage.story[1:] if not p.spans]
+    story = [
+        passage,
+        *(p for p in others if not (p.clocks and p.has(SCHEDULE["same_day"]))),
+    ]
     timed = next((other for other in story if other.clocks), None)
     placed, at_home = _whereabouts(story)
+    if at_home is None and passage.follows(SCHEDULE["visiting"], offset):
+        at_home = not _names_town(passage)
     is_occasion = passage.has(SCHEDULE["occasions"]) and passage.has(
         SCHEDULE["arranged"]
     )
     named = title_of(passage, offset)
-    if not named or not (timed or at_home or is_occasion):
+    is_visit = at_home and not passage.has(SCHEDULE["spending"])
+    if not named or not (timed or is_visit or is_occasion):
         return
     title, namer = named
     entry = recall(
@@ -169,13 +184,12 @@ def _revise(passage: Passage, events: Ledger) -> bool:
 def _meant(passage: Passage, events: Ledger) -> Entry | None:
     if entry := recall(events, passage, lambda e: _is_ahead(e, passage)):
         return entry
+    # "My appointment on the 18th" names it by its day.
     for span, day in passage.days("future"):
-        if not passage.follows(SCHEDULE["new_value"], span.start):
-            if len(on_day := events.find(passage.who, day.isoformat())) == 1:
-                is_unnamed = (
-                    passage.has(SCHEDULE["occasions"]) or len(passage.spans) > 1
-                )
-                return on_day[0] if is_unnamed else None
+        on_day = events.find(passage.who, day.isoformat())
+        if len(on_day) == 1 and not passage.follows(SCHEDULE["new_value"], span.start):
+            is_meant = passage.has(SCHEDULE["unnamed"]) or len(passage.spans) > 1
+            return on_day[0] if is_meant else None
     return referent(events, passage, lambda e: _is_ahead(e, passage))
 
 
@@ -192,6 +206,7 @@ def _moved(passage: Passage, entry: Entry) -> Values:
     if fresh := [day for day in days if day.isoformat() != entry.values["date"]]:
         ahead = [day for day in fresh if day > passage.said] or fresh
         values["date"] = ahead[-1].isoformat()
-    elif rough := [s.when for s in passage.dates("future") if s.when and not days]:
-        values["date"] = rough[-1].iso
+    for span in [] if days else passage.dates("future"):
+        if span.when and passage.follows(SCHEDULE["new_value"], span.start):
+            values["date"] = span.when.iso
     return values

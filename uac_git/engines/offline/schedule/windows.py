@@ -25,7 +25,7 @@ def has_window(passage: Passage) -> bool:
     return bool(_kind(passage) and _length(passage))
 
 
-def recognise(passage: Passage, deadlines: Ledger) -> bool:
+def recognise(passage: Passage, deadlines: Ledger, payments: Ledger | None) -> bool:
     kind, length = _kind(passage), _length(passage)
     if not (kind and length):
         return _anchor_later(passage, deadlines)
@@ -36,7 +36,7 @@ def recognise(passage: Passage, deadlines: Ledger) -> bool:
         filter(None, (recall(deadlines, p, is_open) for p in passage.story)), None
     )
     values = {**_offset(passage, length, bool(counts_back)), **known(anchor=anchor)}
-    if entry and (not anchor or _is_same(entry, anchor, kind)):
+    if entry and (not anchor or _is_same(entry, anchor)):
         if due := counts_back and entry.values.get("due"):
             values = {"anchor": due, **values, "due": None}
         deadlines.set(entry, entry.who, values, sources_of(passage, dated))
@@ -44,12 +44,16 @@ def recognise(passage: Passage, deadlines: Ledger) -> bool:
     named = [(p, other) for other in _naming(passage, dated) for p in _names(other)]
     if not named or (kind == "window" and not anchor):
         return False
-    if not anchor and any(
+    bought = payments and kind != "notice" and recall(payments, passage)
+    if bought and not anchor:
+        values["anchor"] = bought.values["date"]
+    elif not anchor and any(
         other.reports(SCHEDULE["just_now"]) for other in passage.story
     ):
         values["anchor"] = passage.said.isoformat()
     title, namer = named[0]
-    title += "" if kind in title.lower() or kind == "window" else f" {kind}"
+    if kind != "window" and not pattern(SCHEDULE[kind]).search(title.lower()):
+        title += f" {kind}"
     values |= {"title": title, "status": "open"}
     deadlines.set(None, passage.who, values, sources_of(passage, dated, namer))
     return True
@@ -64,7 +68,12 @@ def extended(entry: Entry, passage: Passage) -> Period | None:
 
 
 def _kind(passage: Passage) -> str | None:
-    return next((kind for kind in _KINDS if passage.has(SCHEDULE[kind])), None)
+    kind = next((kind for kind in _KINDS if passage.has(SCHEDULE[kind])), None)
+    # "Two weeks before my trip" is a window only if something must be done in it.
+    is_idle = kind == "window" and not passage.has(
+        SCHEDULE["duties"] | SCHEDULE["terms"]
+    )
+    return None if is_idle else kind
 
 
 def _length(passage: Passage) -> Length | None:
@@ -72,6 +81,7 @@ def _length(passage: Passage) -> Length | None:
     prices = [(amount.start, amount.end + 3) for amount in passage.amounts]
     text = _QUALIFIER.sub("", blank(passage.folded, [*passage.spans, *prices]))
     text = re.sub(r"\b(?:free|first) (?=month|week)", "free one ", text)
+    text = re.sub(r"\b(?:another|an extra) (?=month|week)", "one ", text)
     cue = pattern(SCHEDULE[_kind(passage) or "moved"]).search(text)
     near = cue.start() if cue else 0
     match = min(
@@ -120,7 +130,8 @@ def _tense(passage: Passage) -> Tense | None:
 
 def _naming(passage: Passage, dated: Passage | None) -> list[Passage]:
     """A story names its subject first, and gives the terms later."""
-    return [*([dated] if dated else []), *passage.earlier[:1], passage]
+    first = [dated] if dated and dated not in passage.later else []
+    return [*first, *passage.earlier[:1], passage, *passage.later[:1]]
 
 
 def _names(passage: Passage) -> list[str]:
@@ -128,7 +139,7 @@ def _names(passage: Passage) -> list[str]:
     return [", ".join(found[:2])] if found else []
 
 
-def _is_same(entry: Entry, anchor: Period, kind: str) -> bool:
+def _is_same(entry: Entry, anchor: Period) -> bool:
     before = entry.period("anchor") or entry.period("due")
     return not before or before.gap(anchor) == 0
 
