@@ -14,7 +14,7 @@ from uac_git.engines.models import schemas
 
 
 @pytest.mark.parametrize(
-    "reply", [schemas.Memorized, schemas.Structured, schemas.Written]
+    "reply", [schemas.Memorized, schemas.Structured, schemas.Written, schemas.Step]
 )
 def test_reply_schemas_survive_the_sdk(reply):
     schema = schemas.wire_schema(reply)

@@ -36,8 +36,10 @@ def state_lines(
             r.id: r for r in _by_relevance(corpus, scores, corpus.collections[name])
         }
     whole = set(wanted)
-    for record in best[: 3 if whole else None]:
-        if record.collection in whole or len(wanted[record.collection]) < 3:
+    # A question that names a collection is not about what merely sounds like it.
+    is_named = any(_names(question, corpus.state.types[name]) for name in whole)
+    for record in () if is_named else best[: 3 if whole else None]:
+        if len(wanted[record.collection]) < 3:
             wanted[record.collection][record.id] = record
     lines: list[str] = []
     for name, records in wanted.items():
@@ -64,13 +66,17 @@ def _collections(
             share = sum(r.collection == kind.collection for r in best) / _BEST_FACTS
             fit[kind.collection] = (
                 float(cosine)
-                + _NAMED * bool(asked & stems(f"{kind.collection} {kind.name}"))
+                + _NAMED * _names(question, kind)
                 + _FIELD_NAMED * len(asked & fields)
                 + _MATCHING_RECORDS * min(share, 1)
             )
     floor = max(_ABOUT, max(fit.values(), default=0) - _MARGIN)
     order = sorted(fit, key=fit.__getitem__, reverse=True)
     return [name for name in order if fit[name] >= floor][:_MOST_COLLECTIONS]
+
+
+def _names(question: str, kind: RecordType) -> bool:
+    return bool(stems(question) & stems(f"{kind.collection} {kind.name}"))
 
 
 def _by_relevance(
