@@ -15,9 +15,9 @@ from uac_git.intake.records import checked_values, person, set_record
 from uac_git.intake.statements import Quoter
 from uac_git.model import names
 from uac_git.model.ids import digest, make_id
-from uac_git.model.lines import DATA, Fact, Line, Message
+from uac_git.model.lines import DATA, Fact, Line, Message, Retire, Set
 from uac_git.model.reply import Statement
-from uac_git.model.schema import OWNER, Field, FieldType, RecordType
+from uac_git.model.schema import OWNER, Field, FieldType, RecordType, Value
 from uac_git.model.values import is_date
 
 SOURCE = "put"
@@ -47,9 +47,7 @@ def row_lines(
         ),
     )
     content = {"who": who, **values} if who else values
-    text = (
-        f"{kind.collection}: {json.dumps(content, ensure_ascii=False, sort_keys=True)}"
-    )
+    text = row_text(kind.collection, content)
 
     thread = make_id("c", SOURCE, kind.collection, text if key is None else [key])
     earlier = [m for m in state.messages.values() if m.conversation == thread]
@@ -74,13 +72,40 @@ def row_lines(
     return draft.finish()
 
 
+def row_text(collection: str, values: Mapping[str, Value]) -> str:
+    return f"{collection}: {json.dumps(values, ensure_ascii=False, sort_keys=True)}"
+
+
+def row_values(text: str) -> dict[str, Value]:
+    values: dict[str, Value] = json.loads(text.partition(": ")[2])
+    return values
+
+
+def records_by_message(snapshot: Snapshot) -> dict[str, str]:
+    """The record that each live row was stored in, before any was joined to another."""
+    facts = snapshot.state.facts
+    return {
+        fact.message: line.record
+        for line in snapshot.logs.lines.values()
+        if isinstance(line, Set | Retire)
+        and line.engine == DATA
+        and (fact := facts.get(line.facts[0]))
+    }
+
+
 def verbatim(draft: Draft, message: Message, subject: str = OWNER) -> Fact:
     """Adds a message that is one fact as it stands, and that no engine need read."""
+    fact = quoted(draft, message, subject)
+    draft.mark_read([message.id, fact.id])
+    return fact
+
+
+def quoted(draft: Draft, message: Message, subject: str = OWNER) -> Fact:
+    """The same, for a caller that marks many as read in one line."""
     statement = Statement(message.id, message.text, message.text, subject)
     fact = Quoter({message.id: message}, draft.engine).fact(statement)
     draft.lines.append(message)
     draft.add_fact(fact)
-    draft.mark_read([message.id, fact.id])
     return fact
 
 

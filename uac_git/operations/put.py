@@ -12,6 +12,8 @@ from uac_git.model.text import one_line
 from uac_git.model.times import now, stamp
 from uac_git.operations.workspace import Workspace
 from uac_git.operations.writing import writing
+from uac_git.sources.redaction import redaction_notes
+from uac_git.sources.tables.secrets import redacted_row
 
 
 def put(
@@ -25,7 +27,9 @@ def put(
         or not all(isinstance(k, str) for k in row)
     ):
         raise InputError('put needs a row such as {"substance": "latex"}')
+    row, redacted = redacted_row(row)
     with writing(workspace) as write, write.locked() as head:
+        write.notes += redaction_notes(redacted)
         said = stamp(now(head.settings), head.settings)
         try:
             lines = row_lines(

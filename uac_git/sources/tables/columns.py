@@ -1,0 +1,259 @@
+"""The type of each column, settled over all of its cells."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import datetime, time
+from zoneinfo import ZoneInfo
+
+from uac_git.intake.table import Column, Table
+from uac_git.model.errors import InputError
+from uac_git.model.names import field_name
+from uac_git.model.schema import FieldType, Value
+from uac_git.model.settings import Settings
+from uac_git.model.text import one_line
+from uac_git.model.times import Moment
+from uac_git.model.values import is_date
+from uac_git.sources.tables import dates
+from uac_git.sources.tables.grid import BLANKS, Cell, Grid, Number, is_missing, spelled
+from uac_git.sources.tables.lists import read_lists
+from uac_git.sources.tables.numbers import Mark, Readings, read_number
+from uac_git.sources.tables.secrets import redacted_grid
+
+_TRUTHS = dict.fromkeys(["true", "yes", "y", "wahr", "ja", "vrai", "oui"], True)
+_TRUTHS |= dict.fromkeys(["false", "no", "n", "falsch", "nein", "faux", "non"], False)
+_DATE_NAME = re.compile(r"(^|_)(date|datum|day|timestamp|time)(_|$)|_at$")
+
+# The cells of a column that are not empty, by row.
+Cells = Mapping[int, Cell]
+
+
+def to_table(grid: Grid, file: str, form: str, settings: Settings) -> Table:
+    redacted = redacted_grid(grid)
+    typer = _Typer(grid, settings)
+    try:
+        columns = [c for index in range(len(grid.header)) for c in typer.columns(index)]
+    except InputError as error:
+        raise InputError(f"{grid.part}: {error}" if grid.part else str(error)) from None
+    for index, reason in typer.faults.items():
+        grid.skip(reason, grid.places[index])
+    kept = [
+        index
+        for index in range(len(grid.rows))
+        if index not in typer.faults and any(c.texts[index] for c in columns)
+    ]
+    if not kept:
+        raise InputError(f"{grid.part or 'it'} has no rows that can be read")
+    columns = [
+        Column(c.name, c.type, [c.values[i] for i in kept], [c.texts[i] for i in kept])
+        for c in columns
+    ]
+    places = [grid.places[index] for index in kept]
+    return Table(
+        file,
+        form,
+        grid.part,
+        columns,
+        places,
+        None,
+        grid.skipped,
+        redacted,
+        typer.remarks,
+    )
+
+
+class _Typer:
+    def __init__(self, grid: Grid, settings: Settings) -> None:
+        self.grid = grid
+        self.settings = settings
+        self.faults: dict[int, str] = {}
+        self.remarks: list[str] = []
+        self.taken: set[str] = set()
+        self.names = [
+            self._unused(name if re.search(r"\w", name) else f"column {number}")
+            for number, name in enumerate(grid.header, 1)
+        ]
+        self.cells: list[Cells] = [
+            {n: row[i] for n, row in enumerate(grid.rows) if not is_missing(row[i])}
+            for i in range(len(grid.header))
+        ]
+        self.numbers = [_numbers(cells) for cells in self.cells]
+        self.marks = {r.mark for c in self.numbers for r in c.values() if r.mark}
+
+    def _unused(self, wanted: str) -> str:
+        name, number = field_name(wanted), 1
+        while name in self.taken:
+            number += 1
+            name = field_name(f"{wanted} {number}")
+        self.taken.add(name)
+        return name
+
+    def columns(self, index: int) -> Iterator[Column]:
+        """A timestamp gives a date and a time, and money an amount and a currency."""
+        name, cells = self.names[index], self.cells[index]
+        texts = [
+            None if (text := spelled(row[index])).casefold() in BLANKS else text
+            for row in self.grid.rows
+        ]
+
+        def column(kind: FieldType | None, values: Mapping[int, Value]) -> Column:
+            return Column(name, kind, [values.get(n) for n in range(len(texts))], texts)
+
+        words = {n: spelled(cell) for n, cell in cells.items()}
+        if not any(texts) and not cells:
+            if self.grid.header[index]:
+                yield column(None, {})
+        elif not cells:
+            yield Column(name, "text", [None] * len(texts), texts)
+        elif all(word.casefold() in _TRUTHS for word in words.values()):
+            yield column("bool", {n: _TRUTHS[w.casefold()] for n, w in words.items()})
+        elif moments := self._moments(name, words):
+            days = {n: str(moment)[:10] for n, moment in moments.items()}
+            yield column("date", days)
+            yield from self._clock(name, moments)
+        elif self.numbers[index]:
+            amounts = self._amounts(name, self.numbers[index], words)
+            if all(_is_whole(amount) for amount in amounts.values()):
+                yield column("int", {n: int(a.value) for n, a in amounts.items()})
+            else:
+                yield column("decimal", {n: f"{a.value:f}" for n, a in amounts.items()})
+            yield from self._currency(name, amounts)
+        elif times := _times(words):
+            yield column("time", times)
+        elif lists := _lists(name, cells):
+            yield column("list", lists)
+        else:
+            self._explain_text(name, words)
+            yield column("text", dict(enumerate(texts)))
+
+    def _moments(
+        self, name: str, words: Mapping[int, str]
+    ) -> Mapping[int, Moment | str]:
+        """A month such as 2019-05 stays text, which is how the log spells it."""
+        if _DATE_NAME.search(name) and dates.read_counted_date(
+            next(iter(words.values()))
+        ):
+            counted = {
+                n: m for n, w in words.items() if (m := dates.read_counted_date(w))
+            }
+            if len(counted) == len(words):
+                return {n: self._local(moment) for n, moment in counted.items()}
+        if not all(
+            dates.looks_like_a_date(word) or is_date(word) for word in words.values()
+        ) or all(len(word) == 4 for word in words.values()):
+            return {}
+        placed = [(self.grid.places[n], word) for n, word in words.items()]
+        order = dates.settle_order(name, placed, self.settings.date_order)
+        moments: dict[int, Moment | str] = {}
+        for n, word in words.items():
+            if is_date(word):
+                moments[n] = word
+            elif moment := dates.read_date(word, order):
+                moments[n] = self._local(moment)
+        # Sort codes look like dates, and few of them are.
+        if len(moments) * 2 < len(words):
+            return {}
+        for n in words.keys() - moments.keys():
+            self.faults[n] = f"whose {name} is no real date"
+        return moments
+
+    def _local(self, moment: Moment) -> Moment:
+        if isinstance(moment, datetime) and moment.tzinfo and 1 < moment.year < 9999:
+            is_utc = not moment.utcoffset()
+            return (
+                moment.astimezone(ZoneInfo(self.settings.timezone))
+                if is_utc
+                else moment
+            )
+        return moment
+
+    def _clock(
+        self, name: str, moments: Mapping[int, Moment | str]
+    ) -> Iterator[Column]:
+        times = {n: m.time() for n, m in moments.items() if isinstance(m, datetime)}
+        # Spreadsheets give every date a time of midnight.
+        if any(moment != time() for moment in times.values()):
+            values = {n: _spell_time(moment) for n, moment in times.items()}
+            yield self._derived(f"{name} time", "time", values)
+
+    def _amounts(
+        self, name: str, numbers: Mapping[int, Readings], words: Mapping[int, str]
+    ) -> dict[int, Number]:
+        marks = {r.mark for r in numbers.values() if r.mark} or self.marks
+        mark: Mark = next(iter(marks)) if len(marks) == 1 else "."
+        doubt = next((n for n, r in numbers.items() if r.is_ambiguous), None)
+        if doubt is not None and len(marks) != 1:
+            point, comma = (f"{a.value:f}" for a in numbers[doubt].by_mark.values())
+            cell = f"'{words[doubt]}' in {self.grid.places[doubt]}"
+            if marks or not self.grid.favours_point:
+                raise InputError(
+                    f"in column {name}, {cell} can be {point} or {comma}; write it with"
+                    " no thousands separator, or with four decimals, or save as xlsx"
+                )
+            self.remarks.append(
+                f"In column {name}, {cell} is read as {point}, not {comma}: this format"
+                " usually has a decimal point"
+            )
+        return {n: r.by_mark[r.mark or mark] for n, r in numbers.items()}
+
+    def _currency(self, name: str, amounts: Mapping[int, Number]) -> Iterator[Column]:
+        if codes := {n: a.currency for n, a in amounts.items() if a.currency}:
+            wanted = f"{name} currency" if "currency" in self.taken else "currency"
+            yield self._derived(wanted, "text", codes)
+
+    def _derived(self, name: str, kind: FieldType, texts: Mapping[int, str]) -> Column:
+        cells = [texts.get(n) for n in range(len(self.grid.rows))]
+        return Column(self._unused(name), kind, list(cells), cells)
+
+    def _explain_text(self, name: str, words: Mapping[int, str]) -> None:
+        odd = [
+            n
+            for n, word in words.items()
+            if not (
+                read_number(word) or word.isdigit() or dates.looks_like_a_date(word)
+            )
+        ]
+        if odd and len(odd) * 4 <= len(words):
+            self.remarks.append(
+                f"Column {name} is text because of '{one_line(words[odd[0]], 40)}' in"
+                f" {self.grid.places[odd[0]]}"
+            )
+
+
+def _numbers(cells: Cells) -> dict[int, Readings]:
+    """Empty unless every cell is a number."""
+    numbers = {}
+    for n, cell in cells.items():
+        if isinstance(cell, Number):
+            numbers[n] = Readings({".": cell, ",": cell})
+        elif isinstance(cell, str) and (readings := read_number(cell)):
+            numbers[n] = readings
+        else:
+            return {}
+    return numbers
+
+
+def _is_whole(amount: Number) -> bool:
+    return not amount.currency and "." not in f"{amount.value:f}"
+
+
+def _times(words: Mapping[int, str]) -> dict[int, str]:
+    times = {}
+    for n, word in words.items():
+        if (moment := dates.read_time(word)) is None:
+            return {}
+        times[n] = _spell_time(moment)
+    return times
+
+
+def _spell_time(moment: time) -> str:
+    return moment.isoformat("seconds" if moment.second else "minutes")
+
+
+def _lists(name: str, cells: Cells) -> dict[int, list[str]]:
+    if any(isinstance(cell, tuple) for cell in cells.values()):
+        return {
+            n: list(cell) if isinstance(cell, tuple) else [spelled(cell)]
+            for n, cell in cells.items()
+        }
+    items = read_lists(name, [spelled(cell) for cell in cells.values()])
+    return {n: items[spelled(cell)] for n, cell in cells.items()} if items else {}
