@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from uac_git.model.ids import fact_id
-from uac_git.model.lines import Fact, Message
+from uac_git.model.lines import RECOLLECTIONS, Fact, Message
 from uac_git.model.reply import Statement
 from uac_git.model.schema import OWNER
 from uac_git.model.text import one_line, storable
@@ -45,11 +45,14 @@ class Quoter:
         self._uses[message.id, span] += 1
         quote = message.text[slice(*span)]
         speaker = speaker_of(message)
+        subject = storable(statement.subject.strip()) or speaker
+        if message.source in RECOLLECTIONS and subject == speaker:
+            subject = OWNER
         return Fact(
             id=fact_id(message.id, span, ordinal),
             said=message.said,
             speaker=speaker,
-            subject=storable(statement.subject.strip()) or speaker,
+            subject=subject,
             text=storable(statement.text.strip()) or quote,
             quote=quote,
             message=message.id,

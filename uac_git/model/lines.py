@@ -14,6 +14,8 @@ Role = Literal["user", "other", "assistant"]
 
 # The "engine" of rows that an application or a table handed over.
 DATA = "data"
+# Sources whose messages are another model's memories of the owner.
+RECOLLECTIONS = ("mem0", "claude_ai_memories")
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, tag_field="kind"):

@@ -10,7 +10,9 @@ from uac_git.engines.language.sentences import Span, sentence_spans
 from uac_git.engines.language.words import WORD, fold
 from uac_git.engines.offline.clause import Clause
 from uac_git.engines.offline.lexicon import WORDS
-from uac_git.model.lines import Fact, Message
+from uac_git.engines.offline.recollections import in_first_person
+from uac_git.model.lines import RECOLLECTIONS, Fact, Message
+from uac_git.model.schema import OWNER
 from uac_git.model.settings import DateOrder
 
 # Nobody writes a longer clause, and the bound keeps reading linear.
@@ -82,7 +84,9 @@ def read_clauses(
     text = _own_words(message.text)
     facts = sorted(facts, key=lambda fact: fact.span)
     starts = [fact.span[0] for fact in facts]
-    blank = Clause("", facts[0].speaker, day_said(message), order)
+    is_recalled = message.source in RECOLLECTIONS
+    speaker = OWNER if is_recalled else facts[0].speaker
+    blank = Clause("", speaker, day_said(message), order)
     quoted: list[Clause] = []
     previous = lead = None
     for (start, end), clause in _clauses(text, blank):
@@ -94,6 +98,8 @@ def read_clauses(
             clause.quoted_from = max(0, cited[0].span[0] - start)
             if (quoted_to := max(fact.span[1] for fact in cited)) < end:
                 clause = replace(clause, text=text[start:quoted_to])
+        if is_recalled:
+            clause = replace(clause, text=in_first_person(clause.text))
         if lead and (bullet := _BULLET.match(clause.text)):
             clause = _list_item(lead, clause, bullet.end())
         else:
