@@ -56,3 +56,10 @@ def set_edit(collection, facts, record="", who="", **values):
         "values": [{"field": name, "value": value} for name, value in values.items()],
         "facts": facts,
     }
+
+
+def everywhere(memory):
+    """Every git object and every file under the memory, in lower case."""
+    command = ["git", "-C", memory.path, "cat-file", "--batch-all-objects", "--batch"]
+    files = (path.read_bytes() for path in memory.path.rglob("*") if path.is_file())
+    return b"".join([subprocess.check_output(command), *files]).lower()

@@ -23,13 +23,16 @@ from uac_git.model.results import (
     Status,
     WriteResult,
 )
+from uac_git.model.trails import Diff, Erasure, Trail
 from uac_git.operations.agent import Pending
 
 __all__ = [
     "Alert",
     "Answer",
     "CheckResult",
+    "Diff",
     "EngineError",
+    "Erasure",
     "Finding",
     "GateError",
     "Hit",
@@ -41,6 +44,7 @@ __all__ = [
     "QueryResult",
     "RepositoryError",
     "Status",
+    "Trail",
     "UacError",
     "WriteResult",
 ]

@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,12 +19,16 @@ from uac_git.model.results import (
     WriteResult,
 )
 from uac_git.model.settings import DateOrder
+from uac_git.model.trails import Diff, Erasure, Trail
 from uac_git.operations import (
     ack,
     agent,
     ask,
     check,
     create,
+    diff,
+    erase,
+    forget,
     ingest,
     inspect,
     put,
@@ -32,8 +36,11 @@ from uac_git.operations import (
     recall,
     rules,
     structure,
+    sync,
+    undo,
     verify,
     views,
+    why,
 )
 from uac_git.operations import rebuild as rebuilding
 from uac_git.operations.agent import Pending
@@ -217,6 +224,42 @@ class Memory:
 
     def status(self) -> Status:
         return inspect.status(self._workspace)
+
+    def why(self, item: str) -> Trail:
+        """Who said what behind a record, fact, message or alert. A prefix will do."""
+        return why.why(self._workspace, item)
+
+    def diff(self, old: When = None, new: When = None) -> Diff:
+        """Between two revisions or days; by default, the last two regenerations."""
+        return diff.diff(self._workspace, old, new)
+
+    def forget(self, *ids: str) -> WriteResult:
+        """Retract facts, or all those of a record or a message."""
+        return forget.forget(self._workspace, ids)
+
+    def undo(self, revision: str | None = None) -> WriteResult:
+        """Take back a commit; by default, all that the last operation stored."""
+        return undo.undo(self._workspace, revision)
+
+    def erase(
+        self,
+        *ids: str,
+        matching: str | None = None,
+        confirm: Callable[[Erasure], bool] | None = None,
+    ) -> Erasure:
+        """Remove messages from all of history. `confirm` is shown what would go."""
+        return erase.erase(self._workspace, ids, matching, confirm)
+
+    def sync(
+        self,
+        remote: str | os.PathLike[str] | None = None,
+        *,
+        confirm: Callable[[str], bool] | None = None,
+    ) -> WriteResult:
+        """Pull, merge and push. `confirm` is given a warning before the first push."""
+        return sync.sync(
+            self._workspace, None if remote is None else os.fspath(remote), confirm
+        )
 
     def verify(self) -> list[Finding]:
         """Everything wrong with HEAD and its history. An empty list means sound."""

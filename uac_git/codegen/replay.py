@@ -82,6 +82,8 @@ def replay(lines: Collection[Line]) -> State:
         untyped=[fact for fact in facts if fact.id not in accounted],
         unsettled=unsettled,
         readers=dict(readers),
+        taken_back=gone,
+        dead=gone | {edit.id for edit in cited if edit.id not in live},
         erased=erased,
         clock=max((line.clock for line in lines if isinstance(line, Edit)), default=0),
     )

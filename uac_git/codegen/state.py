@@ -34,6 +34,9 @@ class State:
     unsettled: dict[str, set[str]]
     # The engines that have read each message and fact.
     readers: dict[str, set[str]]
+    # Lines that were retracted, superseded or erased; and edits that count for nothing.
+    taken_back: set[str]
+    dead: set[str]
     erased: frozenset[str]
     clock: int
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.gate.formatting import black_finding
-from uac_git.gate.logs import log_findings
+from uac_git.gate.logs import log_findings, removals
 from uac_git.gate.typecheck import mypy_findings
 from uac_git.model.errors import Finding
 from uac_git.model.settings import RENDERER
@@ -17,13 +17,20 @@ from uac_git.store.tree import Files
 MAX_RULE_BYTES = 200_000
 
 
-def gate(after: Snapshot, parents: Sequence[Snapshot], cache: Path) -> list[Finding]:
-    """What is wrong in what `after` adds to its parents, or with none, in all."""
+def gate(
+    after: Snapshot, parents: Sequence[Snapshot], cache: Path, descends: bool = True
+) -> list[Finding]:
+    """What is wrong in what `after` adds to its parents, or with none, in all.
+
+    Unless it `descends` from them, it need not keep their lines.
+    """
     findings = [
         Finding("files", path, None, reason)
         for path, reason in after.tree.strays.items()
         if not any(path in parent.tree.strays for parent in parents)
     ]
+    for parent in parents if descends else ():
+        findings += removals(after, parent)
     findings += log_findings(after, parents)
     # Another renderer's bytes can't be compared with ours.
     if after.settings.renderer == RENDERER:

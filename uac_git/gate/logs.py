@@ -12,8 +12,6 @@ _NEVER_EDIT = "logs are append-only; undo the change, and use uac-git to correct
 
 
 def log_findings(after: Snapshot, parents: Sequence[Snapshot]) -> Iterator[Finding]:
-    for parent in parents:
-        yield from _removals(after, parent)
     for path in filter(logs.is_log, after.files):
         for number, raw in _added(path, after, parents):
             try:
@@ -28,7 +26,7 @@ def _grows(old: bytes, new: bytes) -> bool:
     return new.startswith(old) and (not old or old.endswith(b"\n"))
 
 
-def _removals(after: Snapshot, parent: Snapshot) -> Iterator[Finding]:
+def removals(after: Snapshot, parent: Snapshot) -> Iterator[Finding]:
     for path in filter(logs.is_log, parent.files):
         old, new = parent.files[path], after.files.get(path, b"")
         if _grows(old, new):

@@ -1,12 +1,13 @@
 """What operations return."""
 
 import operator
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field
 from datetime import date
 from typing import Literal
 
 from uac_git.model.errors import Finding
-from uac_git.model.schema import Severity
+from uac_git.model.schema import Severity, Value
 from uac_git.model.text import count
 
 SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
@@ -38,6 +39,9 @@ class RecordChange:
     collection: str
     id: str
     summary: str
+    # Its values as the logs spell them, or none if it was not there.
+    before: Mapping[str, Value]
+    after: Mapping[str, Value]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Making people's text safe to store and to show."""
 
 import re
+from collections.abc import Iterable
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A fixed set, since str.isprintable changes with Python's Unicode version.
@@ -28,3 +29,9 @@ def printable(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def mentions(text: str, words: Iterable[str]) -> bool:
+    """In any letter case, and however the lines are broken."""
+    flat = " ".join(text.casefold().split())
+    return any(" ".join(word.casefold().split()) in flat for word in words)

@@ -12,7 +12,7 @@ from uac_git.model.settings import DateOrder, Settings
 from uac_git.model.shipped import TEMPLATES
 from uac_git.model.text import one_line, storable
 from uac_git.store import logs
-from uac_git.store.commits import build_commit
+from uac_git.store.commits import build_commit, build_tree
 from uac_git.store.git import Git
 from uac_git.store.repository import Repository
 from uac_git.store.settings import dump_settings, is_zone
@@ -63,7 +63,9 @@ def create(
         git = Git(root)
         git.run("init", "--quiet", "--initial-branch=main")
         repo = Repository(root, root / ".git")
-        commit = build_commit(repo, git, None, files, "init: 0 facts\n")
+        commit = build_commit(
+            git, build_tree(repo, git, None, files), [], "init: 0 facts\n"
+        )
         git.run("update-ref", "HEAD", commit)
         git.run("read-tree", "--reset", "-u", commit)
     except UacError:

@@ -13,16 +13,16 @@ from uac_git.model.settings import RENDERER
 from uac_git.model.text import count
 from uac_git.operations.workspace import up_to_date
 from uac_git.store import logs
-from uac_git.store.history import LostLine, lost_lines
+from uac_git.store.history import LoggedLine, last_whole, lost_lines, mark_whole
 from uac_git.store.repository import Repository
 from uac_git.store.settings import UPGRADE, dump_settings
 from uac_git.store.tree import SETTINGS
 
 
 def lost_findings(
-    repo: Repository, commit: str, snapshot: Snapshot, fresh: bool = False
+    repo: Repository, commit: str, snapshot: Snapshot, since: str | None
 ) -> list[Finding]:
-    lost = _lost(repo, commit, snapshot, fresh)
+    lost = _lost(repo, commit, snapshot, since)
     return [
         Finding(
             "history",
@@ -44,7 +44,7 @@ def mended(repo: Repository, commit: str, head: Snapshot) -> tuple[Snapshot, lis
             f"so this one may only read it; {UPGRADE}"
         )
     after, notes = head, []
-    lost = _lost(repo, commit, head)
+    lost = _lost(repo, commit, head, last_whole(repo))
     if lost or head.logs.unreadable:
         after = _restored(head, lost)
     if lost:
@@ -70,17 +70,20 @@ def mended(repo: Repository, commit: str, head: Snapshot) -> tuple[Snapshot, lis
 
 
 def _lost(
-    repo: Repository, commit: str, head: Snapshot, fresh: bool = False
-) -> list[LostLine]:
+    repo: Repository, commit: str, head: Snapshot, since: str | None
+) -> list[LoggedLine]:
     def matters(line: Line) -> bool:
         return line.id not in head.state.erased and not logs.is_misquoted(
             line, head.logs.lines
         )
 
-    return lost_lines(repo, commit, head.files, matters, fresh)
+    lost = lost_lines(repo, commit, head.files, matters, since)
+    if not lost and since != commit:
+        mark_whole(repo, commit)
+    return lost
 
 
-def _restored(head: Snapshot, lost: Sequence[LostLine]) -> Snapshot:
+def _restored(head: Snapshot, lost: Sequence[LoggedLine]) -> Snapshot:
     """With the lost lines, and without those that were altered or can't be read."""
     rows: dict[str, list[tuple[bytes, Line]]] = defaultdict(list)
     for path in filter(logs.is_log, head.files):

@@ -1,14 +1,25 @@
 """The gate, on all of HEAD or on a commit that is being made by hand."""
 
 import os
+from dataclasses import replace
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.gate.gate import gate
 from uac_git.model.errors import Finding
 from uac_git.operations.repair import lost_findings
 from uac_git.operations.workspace import Workspace
+from uac_git.store.history import logged_lines
 from uac_git.store.transaction import finish_interrupted
 from uac_git.store.tree import SETTINGS, read_tree
+
+_MENDS = {
+    "logs": ". To mend it, delete that line and commit, then run `uac-git structure`",
+    "rendering": ". To mend it, run `uac-git structure`",
+    **dict.fromkeys(
+        ("mypy", "sandbox"),
+        ". To mend it, edit the rule and commit, or `uac-git rule remove` it",
+    ),
+}
 
 
 def verify(workspace: Workspace) -> list[Finding]:
@@ -16,7 +27,27 @@ def verify(workspace: Workspace) -> list[Finding]:
     finish_interrupted(repo)
     commit = repo.head()
     head = workspace.read(commit)
-    return lost_findings(repo, commit, head, fresh=True) + gate(head, [], repo.cache)
+    findings = lost_findings(repo, commit, head, None) + gate(head, [], repo.cache)
+    if erased := head.state.erased:
+        back = [
+            item
+            for item in logged_lines(repo, ["--all"], added=True)
+            if item.line.id in erased
+        ]
+        findings += [
+            Finding(
+                "history",
+                item.path,
+                None,
+                f"commit {item.commit[:7]} holds a line that was erased; "
+                f"run `uac-git sync`, or `uac-git erase {item.line.id}`",
+            )
+            for item in back[:1]
+        ]
+    if repo.git.ask("fsck", "--no-dangling", "--no-progress") is None:
+        reason = "git's objects are damaged; run `git fsck`, and restore from a clone"
+        findings.append(Finding("history", ".git", None, reason))
+    return [replace(f, message=f.message + _MENDS.get(f.check, "")) for f in findings]
 
 
 def verify_staged(workspace: Workspace) -> list[Finding]:

@@ -12,6 +12,7 @@ from uac_git.operations.workspace import Workspace
 from uac_git.reports.manifest import render_manifest
 from uac_git.reports.markdown import render_failure, render_markdown
 from uac_git.store.files import replace_file
+from uac_git.store.history import last_whole
 from uac_git.store.transaction import finish_interrupted, is_updating
 from uac_git.store.worktree import rules_on_disk
 
@@ -40,9 +41,13 @@ def refresh_views(workspace: Workspace) -> tuple[CheckResult, str]:
 
 
 def _write_view(workspace: Workspace, name: str, text: str) -> None:
-    # A read-only copy can still be checked.
-    with suppress(PermissionError):
-        replace_file(workspace.repo.root / name, text.encode(), workspace.repo.cache)
+    file = workspace.repo.root / name
+    try:
+        replace_file(file, text.encode(), workspace.repo.cache)
+    except OSError:
+        # A full or read-only disk can still be checked, but old alerts must not stay.
+        with suppress(OSError):
+            file.unlink()
 
 
 def as_it_stands(workspace: Workspace) -> tuple[Snapshot, list[Finding]]:
@@ -51,7 +56,7 @@ def as_it_stands(workspace: Workspace) -> tuple[Snapshot, list[Finding]]:
     finish_interrupted(repo)
     commit = repo.head()
     snapshot = workspace.read(commit)
-    damage = lost_findings(repo, commit, snapshot)
+    damage = lost_findings(repo, commit, snapshot, last_whole(repo))
     drafts = {
         p: d for p, d in rules_on_disk(repo).items() if snapshot.files.get(p) != d
     }

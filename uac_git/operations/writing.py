@@ -1,6 +1,7 @@
 """What every write does: lock, mend, gate, commit, and report what changed."""
 
-from collections.abc import Iterator, Sequence
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -23,8 +24,10 @@ from uac_git.reports.changes import alert_changes, outranked, record_changes
 from uac_git.reports.commit_messages import change_paragraphs, commit_message
 from uac_git.store.history import mark_whole
 from uac_git.store.transaction import Transaction, transaction
+from uac_git.store.tree import Changes, is_ours
 
 _MOST_NOTES = 10
+_REFUSAL = "the gate refused the change; nothing of it was stored"
 
 
 @dataclass
@@ -43,7 +46,15 @@ class Write:
     _first: Snapshot | None = None
     _held: Transaction | None = None
     _parent: str = ""
+    _before: CheckResult | None = None
+    # Marks this operation's commits, so that `undo` can take them back together.
+    _run: str = field(default_factory=lambda: secrets.token_hex(6))
     _billed: Tokens = Tokens()
+
+    @property
+    def held(self) -> Transaction:
+        assert self._held, "only inside `with write.locked()`"
+        return self._held
 
     @contextmanager
     def locked(self) -> Iterator[Snapshot]:
@@ -93,7 +104,6 @@ class Write:
         subject: str,
         paragraphs: list[list[str]],
     ) -> None:
-        assert self._held, "commit inside `with write.locked()`"
         repo = self.workspace.repo
         changed = (
             after.code != head.code or after.state.conflicts != head.state.conflicts
@@ -102,16 +112,52 @@ class Write:
             # The rules run while mypy does.
             checks = pool.map(self._check, (head, after) if changed else ())
             if findings := gate(after, [head], repo.cache):
-                refusal = "the gate refused the change; nothing of it was stored"
-                raise GateError(refusal, findings)
+                raise GateError(_REFUSAL, findings)
             if changed:
                 paragraphs += change_paragraphs(head, after, *checks)
-        message = commit_message(subject, paragraphs)
-        commit = self._parent = self._held.commit(
-            self._parent, after.changes_since(head), message
-        )
-        mark_whole(repo, commit)
-        self.workspace.keep(commit, after)
+        message = commit_message(subject, paragraphs, self._run)
+        commit = self.held.commit([self._parent], after.changes_since(head), message)
+        self.move_to(commit, after, subject)
+
+    def replace_history(
+        self,
+        head: Snapshot,
+        after: Snapshot,
+        parents: Sequence[str],
+        subject: str,
+        refs: Mapping[str, str | None],
+        files: Changes | None = None,
+        purge: bool = True,
+    ) -> None:
+        """Commits on other parents than HEAD. It names nothing that is leaving."""
+        sides = [self.workspace.read(parent) for parent in parents]
+        if findings := gate(after, sides, self.workspace.repo.cache):
+            raise GateError(_REFUSAL, findings)
+        others = {
+            path: data for path, data in (files or {}).items() if not is_ours(path)
+        }
+        commit = parents[0]
+        if (changes := {**others, **after.changes_since(sides[0])}) or len(parents) > 1:
+            commit = self.held.commit(
+                parents, changes, commit_message(subject, [], self._run)
+            )
+        # While HEAD is still the old one, as a check fills the caches with its text.
+        self._before = self._before or self._check(self._first or head)
+        if purge:
+            self.held.purge_afterwards()
+        self.move_to(commit, after, subject, refs)
+
+    def move_to(
+        self,
+        commit: str,
+        snapshot: Snapshot,
+        subject: str,
+        refs: Mapping[str, str | None] | None = None,
+    ) -> None:
+        self.held.move(self._parent, commit, subject, refs or {})
+        self._parent = commit
+        mark_whole(self.workspace.repo, commit)
+        self.workspace.keep(commit, snapshot)
         self.commits.append(Commit(commit, subject))
 
     def _check(self, snapshot: Snapshot) -> CheckResult:
@@ -122,7 +168,9 @@ class Write:
         after, _ = refresh_views(self.workspace)
         head = self.workspace.head()
         first = self._first or head
-        raised, cleared = alert_changes(self._check(first), self._check(head))
+        raised, cleared = alert_changes(
+            self._before or self._check(first), self._check(head)
+        )
         self.result = WriteResult(
             engine=self.engine,
             tokens=self.model.meter.total if self.model else None,

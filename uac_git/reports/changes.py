@@ -2,29 +2,44 @@
 
 from collections.abc import Iterable, Mapping
 
+from uac_git.codegen.constraints import rule_names, rule_path
+from uac_git.codegen.snapshot import Snapshot
 from uac_git.codegen.state import State
 from uac_git.model.lines import Line, Retire, Set
 from uac_git.model.results import Alert, CheckResult, RecordChange
 from uac_git.model.schema import OWNER, Record, Value
 from uac_git.model.text import one_line
+from uac_git.model.trails import RuleChange
 
 
 def record_changes(before: State, after: State) -> list[RecordChange]:
     changes = []
-    for record in after.records.values():
-        old = before.records.get(record.id)
+    for new in after.records.values():
+        old, where = before.records.get(new.id), (new.collection, new.id)
         if old is None:
             changes.append(
-                RecordChange("added", record.collection, record.id, summary(record))
+                RecordChange("added", *where, summary(new), {}, _values(new))
             )
-        elif old != record:
-            about = f"{label(record)}: {_difference(old, record)}"
-            changes.append(RecordChange("changed", record.collection, record.id, about))
+        elif old != new:
+            about = f"{label(new)}: {_difference(old, new)}"
+            changes.append(
+                RecordChange("changed", *where, about, _values(old), _values(new))
+            )
     return changes + [
-        RecordChange("removed", record.collection, record.id, summary(record))
-        for record in before.records.values()
-        if record.id not in after.records
+        RecordChange("removed", old.collection, old.id, summary(old), _values(old), {})
+        for old in before.records.values()
+        if old.id not in after.records
     ]
+
+
+def rule_changes(before: Snapshot, after: Snapshot) -> list[RuleChange]:
+    changes = []
+    for name in rule_names({**before.files, **after.files}):
+        old, new = (snapshot.files.get(rule_path(name)) for snapshot in (before, after))
+        if old != new:
+            change = "added" if old is None else "removed" if new is None else "changed"
+            changes.append(RuleChange(change, name))
+    return changes
 
 
 def outranked(lines: Iterable[Line], state: State) -> list[str]:

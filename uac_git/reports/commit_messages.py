@@ -1,21 +1,21 @@
 """Subjects hold only counts. Bodies say who said what, and what came of it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from uac_git.codegen.constraints import rule_names, rule_path
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.intake.statements import speaker_of
 from uac_git.model.lines import Line, Message, Read, Retire, Same, Set
 from uac_git.model.results import CheckResult
 from uac_git.model.text import count, one_line
-from uac_git.reports.changes import alert_changes, record_changes
+from uac_git.reports.changes import alert_changes, record_changes, rule_changes
 from uac_git.reports.wording import MARKS, attribution
 
 _MOST = 40
 
 
-def commit_message(subject: str, paragraphs: Iterable[Sequence[str]]) -> str:
+def commit_message(subject: str, paragraphs: Iterable[Sequence[str]], run: str) -> str:
     """Each row stays one row, whatever people wrote in it."""
     blocks = [subject]
     for rows in filter(None, paragraphs):
@@ -23,7 +23,29 @@ def commit_message(subject: str, paragraphs: Iterable[Sequence[str]]) -> str:
             row[: len(row) - len(row.lstrip(" "))] + one_line(row, 400) for row in rows
         )
         blocks.append("\n".join(indented))
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([*blocks, f"Run: {run}"]) + "\n"
+
+
+def run_of(message: str) -> str | None:
+    found = re.search(r"^Run: ([0-9a-f]+)\n*\Z", message, re.MULTILINE)
+    return found[1] if found else None
+
+
+def scrubbed(message: str, goes: Callable[[str], bool], alerts: bool) -> str:
+    """Without the entries that go and, if asked, without those of alerts.
+
+    An alert's words can come from any record, so there is no telling which to keep.
+    """
+    subject, *blocks = message.rstrip("\n").split("\n\n")
+    operation = re.match(r"[a-z]+: \d", subject)
+    kept = ["(erased)" if goes(subject) and not operation else subject]
+    for block in blocks:
+        # An entry is a row with the deeper rows below it.
+        entries = [e for e in re.split(r"\n(?! {4})", block) if not goes(e)]
+        is_empty = not entries or (len(entries) == 1 and entries[0].endswith(":"))
+        if not is_empty and not (alerts and block.startswith("Alerts ")):
+            kept.append("\n".join(entries))
+    return message if kept == [subject, *blocks] else "\n\n".join(kept) + "\n"
 
 
 def structure_subject(lines: Sequence[Line]) -> str:
@@ -54,7 +76,10 @@ def change_paragraphs(
     raised, cleared = alert_changes(before, now)
     return [
         _titled("Records:", list(_records(head, after))),
-        _titled("Rules:", list(_rules(head, after))),
+        _titled(
+            "Rules:",
+            [[f"{MARKS[r.change]} {r.name}"] for r in rule_changes(head, after)],
+        ),
         _titled(
             "Alerts raised:", [[f"{a.severity} {a.id}: {a.message}"] for a in raised]
         ),
@@ -85,10 +110,3 @@ def _records(head: Snapshot, after: Snapshot) -> Iterator[list[str]]:
                 for f in fresh[-3:]
             ),
         ]
-
-
-def _rules(head: Snapshot, after: Snapshot) -> Iterator[list[str]]:
-    for name in rule_names({**head.files, **after.files}):
-        old, new = (snapshot.files.get(rule_path(name)) for snapshot in (head, after))
-        if old != new:
-            yield [f"{'+' if old is None else '-' if new is None else '~'} {name}"]

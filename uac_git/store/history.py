@@ -1,6 +1,6 @@
-"""Finding log lines that a commit removed, as `git revert` and `--no-verify` can."""
+"""Which commits added log lines, and which removed some, as `git revert` can."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from uac_git.store.tree import Files, is_ours
 
 
 @dataclass(frozen=True)
-class LostLine:
+class LoggedLine:
     commit: str
     path: str
     raw: bytes
@@ -24,29 +24,29 @@ def lost_lines(
     head: str,
     files: Files,
     matters: Callable[[Line], bool],
-    fresh: bool = False,
-) -> list[LostLine]:
-    """Unless `fresh`, history that was found whole before is not read again."""
-    whole = None
-    if not fresh:
-        with suppress(OSError):
-            whole = (repo.cache / "whole").read_text()
-    if whole == head:
+    since: str | None,
+) -> list[LoggedLine]:
+    """`since` is a commit whose history is known to be whole."""
+    if since == head:
         return []
     span = [head]
-    if whole and repo.git.ask("merge-base", "--is-ancestor", whole, head) is not None:
-        span.append(f"^{whole}")
-    removed = _removed(repo, span)
+    if since and repo.git.ask("merge-base", "--is-ancestor", since, head) is not None:
+        span.append(f"^{since}")
+    removed = logged_lines(repo, span, added=False)
     paths = {lost.path for lost in removed}
     present = {path: set(files.get(path, b"").split(b"\n")) for path in paths}
-    missing = [
+    return [
         lost
         for lost in removed
         if lost.raw not in present[lost.path] and matters(lost.line)
     ]
-    if not missing:
-        mark_whole(repo, head)
-    return missing
+
+
+def last_whole(repo: Repository) -> str | None:
+    try:
+        return (repo.cache / "whole").read_text()
+    except (OSError, ValueError):
+        return None
 
 
 def mark_whole(repo: Repository, commit: str) -> None:
@@ -54,30 +54,27 @@ def mark_whole(repo: Repository, commit: str) -> None:
         replace_file(repo.cache / "whole", commit.encode(), repo.cache)
 
 
-def _removed(repo: Repository, span: list[str]) -> list[LostLine]:
+def logged_lines(
+    repo: Repository, span: Sequence[str], added: bool
+) -> list[LoggedLine]:
+    """The genuine lines that these commits added, or else removed, oldest first."""
     commits = repo.git.run("rev-list", "--reverse", "--topo-order", *span)
-    options = [
-        "--stdin",
-        "-r",
-        "-m",
-        "-p",
-        "-U0",
-        "--text",
-        "--no-renames",
-        "--diff-filter=DMT",
-    ]
+    # A merge adds no line that a parent lacks, but it can drop one.
+    scope = ["--root"] if added else ["-m", "--diff-filter=DMT"]
+    options = ["--stdin", "-r", "-p", "-U0", "--text", "--no-renames", *scope]
     paths = (logs.FACTS, logs.EDITS, logs.ARCHIVE)
     patch = repo.git.run("diff-tree", *options, "--", *paths, stdin=commits)
-    removed: dict[bytes, LostLine] = {}
+    sign, heading = (b"+", b"+++ b/") if added else (b"-", b"--- a/")
+    found: dict[bytes, LoggedLine] = {}
     commit = path = ""
     for row in patch.split(b"\n"):
         if len(row) in (40, 64) and row.isalnum():
             commit = row.decode()
-        elif row.startswith(b"--- "):
-            path = row.removeprefix(b"--- a/").decode(errors="replace")
-        elif row.startswith(b"-") and is_ours(path):
+        elif row.startswith(heading[:4]):
+            path = row.removeprefix(heading).decode(errors="replace")
+        elif row.startswith(sign) and is_ours(path):
             with suppress(ValueError):
                 line = logs.decode(path, row[1:])
                 if logs.has_true_id(line, row[1:]):
-                    removed.setdefault(row, LostLine(commit, path, row[1:], line))
-    return list(removed.values())
+                    found.setdefault(row, LoggedLine(commit, path, row[1:], line))
+    return list(found.values())

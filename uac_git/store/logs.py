@@ -1,7 +1,7 @@
 """Reading and appending to the three logs."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -49,6 +49,13 @@ def decode(path: str, raw: bytes) -> Line:
     if isinstance(line, Message | Fact):
         instant(line.said)
     return line
+
+
+def is_among(path: str, raw: bytes, ids: Container[str]) -> bool:
+    try:
+        return decode(path, raw).id in ids
+    except ValueError:
+        return False
 
 
 def parse(files: Files) -> Logs:

@@ -5,16 +5,18 @@ written before the ref moves lets the next command finish what a kill interrupte
 """
 
 import fcntl
+import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from uac_git.model.errors import RepositoryError
 from uac_git.store import worktree
-from uac_git.store.commits import build_commit
+from uac_git.store.commits import build_commit, build_tree
 from uac_git.store.files import replace_file
 from uac_git.store.git import Git
+from uac_git.store.purge import purge
 from uac_git.store.repository import Repository
 from uac_git.store.tree import Changes
 
@@ -25,6 +27,7 @@ _UNFINISHED = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
 }
+_BUSY, _PURGE = "uac.busy", "uac.purge"
 _REPACK_AT_OBJECTS = 400
 _REPACK_AT_KIB = 50_000
 
@@ -34,36 +37,72 @@ class Transaction:
         self.repo = repo
         self.git = Git(repo.root, lock)
 
-    def commit(self, parent: str, changes: Changes, message: str) -> str:
+    def commit(self, parents: Sequence[str], changes: Changes, message: str) -> str:
+        """Only the object, on the first parent's tree. `move` makes it HEAD."""
+        tree = build_tree(self.repo, self.git, parents[0], changes)
+        return build_commit(self.git, tree, parents, message)
+
+    def move(
+        self, old: str, new: str, reason: str, refs: Mapping[str, str | None]
+    ) -> None:
+        """HEAD and these other refs move together. None deletes a ref."""
         self._refuse_unfinished_work()
-        worktree.refuse_edited(self.repo, parent, changes)
-        commit = build_commit(self.repo, self.git, parent, changes, message)
+        changes = worktree.differences(self.git, old, new)
+        worktree.refuse_edited(self.repo, old, changes)
+        orders = [f"update HEAD {new} {old}\n"]
+        for ref, commit in refs.items():
+            order = f"update {ref} {commit}" if commit else f"delete {ref}"
+            orders.append(f"option no-deref\n{order}\n")
         journal = _journal(self.repo)
-        replace_file(journal, f"{parent} {commit}".encode(), self.repo.cache)
+        replace_file(journal, f"{old} {new}".encode(), self.repo.cache)
         try:
-            subject = message.partition("\n")[0]
-            self.git.run("update-ref", "-m", subject, "HEAD", commit, parent)
+            self.git.run(
+                "update-ref",
+                "-m",
+                reason,
+                "--stdin",
+                stdin=os.fsencode("".join(orders)),
+            )
         except RepositoryError:
             journal.unlink()
             raise
-        worktree.update(self.repo, self.git, parent, commit)
+        worktree.update(self.repo, self.git, changes)
         journal.unlink()
         self._repack()
-        return commit
+
+    @contextmanager
+    def touching_refs(self) -> Iterator[None]:
+        """For git commands that take locks of their own, which a kill would leave."""
+        marker = self.repo.git_dir / _BUSY
+        marker.touch()
+        try:
+            yield
+        finally:
+            marker.unlink(missing_ok=True)
+
+    def purge_afterwards(self) -> None:
+        """On leaving the lock or, after a kill, when it is next taken."""
+        (self.repo.git_dir / _PURGE).touch()
 
     def recover(self) -> None:
-        journal = _journal(self.repo)
-        if not journal.exists():
-            return
-        # We hold the lock, so the git that left these behind is dead.
-        branch = self.git.ask("symbolic-ref", "--quiet", "HEAD") or "HEAD"
-        for name in ("index", "HEAD", branch):
-            path = self.git.text("rev-parse", "--git-path", f"{name}.lock")
-            (self.repo.root / path).unlink(missing_ok=True)
-        old, _, new = journal.read_text().partition(" ")
-        if self.repo.head() == new:
-            worktree.update(self.repo, self.git, old, new)
-        journal.unlink()
+        git_dir, journal = self.repo.git_dir, _journal(self.repo)
+        if journal.exists() or (git_dir / _BUSY).exists():
+            # We hold the lock, so the git that left these behind is dead.
+            for pattern in ("index", "HEAD", "config", "packed-refs", "refs/**/*"):
+                for lock in git_dir.glob(f"{pattern}.lock"):
+                    lock.unlink(missing_ok=True)
+            for name in (_BUSY, "packed-refs.new"):
+                (git_dir / name).unlink(missing_ok=True)
+        if journal.exists():
+            old, _, new = journal.read_text().partition(" ")
+            if self.repo.head() == new:
+                worktree.update(
+                    self.repo, self.git, worktree.differences(self.git, old, new)
+                )
+            journal.unlink()
+        if (git_dir / _PURGE).exists():
+            purge(self.repo, self.git)
+            (git_dir / _PURGE).unlink()
 
     def _refuse_unfinished_work(self) -> None:
         root = self.repo.root
@@ -94,7 +133,11 @@ def transaction(repo: Repository, wait: bool = True) -> Iterator[Transaction]:
             fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
             writer = Transaction(repo, lock.fileno())
             writer.recover()
-            yield writer
+            try:
+                yield writer
+            finally:
+                if (repo.git_dir / _PURGE).exists():
+                    writer.recover()
     except OSError as error:
         raise RepositoryError(
             f"can't write in {repo.root}: {error.strerror}"
@@ -108,7 +151,7 @@ def is_updating(repo: Repository) -> bool:
 
 def finish_interrupted(repo: Repository) -> None:
     """For readers, who never wait. If the lock is taken, its holder finishes."""
-    if is_updating(repo):
+    if is_updating(repo) or (repo.git_dir / _PURGE).exists():
         with suppress(RepositoryError), transaction(repo, wait=False):
             pass
 

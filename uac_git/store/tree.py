@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from uac_git.model.errors import RepositoryError
+from uac_git.model.errors import Finding, RepositoryError
 from uac_git.store.git import Git
 
 SETTINGS = "uac.toml"
@@ -77,3 +77,23 @@ def read_blobs(git: Git, blobs: Iterable[str]) -> list[bytes]:
         contents.append(output[start:end])
         at = end + 1
     return contents
+
+
+def unsafe_paths(git: Git, revision: str, known: str) -> list[Finding]:
+    """What in another clone's commit must never reach a work tree."""
+    have = set(git.run("ls-tree", "-r", "-z", known).split(b"\0"))
+    findings = []
+    for entry in set(git.run("ls-tree", "-r", "-z", revision).split(b"\0")) - have:
+        path = os.fsdecode(entry.partition(b"\t")[2])
+        # File systems take several spellings for ".git".
+        parts = {
+            re.sub(r"[^a-z.]", "", part.casefold()).rstrip(".") or part
+            for part in path.split("/")
+        }
+        if not entry.startswith(b"100") or parts & {"", ".", "..", ".git"}:
+            findings.append(
+                Finding(
+                    "files", path, None, "is a link or an unsafe path; remove it there"
+                )
+            )
+    return findings

@@ -1,31 +1,26 @@
 """Bringing the work tree and the index up to a commit, without losing users' edits."""
 
 import os
-from collections.abc import Iterable
+from dataclasses import dataclass
 
 from uac_git.model.errors import RepositoryError
+from uac_git.model.text import one_line
 from uac_git.store.files import is_plain_file, replace_file
 from uac_git.store.git import Git
 from uac_git.store.repository import Repository
-from uac_git.store.tree import Changes, is_ours, read_blobs
+from uac_git.store.tree import is_ours, read_blobs
 
 
-def refuse_edited(repo: Repository, base: str, changes: Changes) -> None:
-    """Stop if the commit would overwrite something that is not committed."""
-    staged = repo.git.text("diff-index", "--cached", "--name-only", "-z", base)
-    known = _blobs(repo.git, base, changes)
-    before = dict(zip(known, read_blobs(repo.git, known.values()), strict=True))
-    for path, data in changes.items():
-        if path in staged.split("\0") or _is_edited(repo, path, before.get(path), data):
-            fix = f"git restore -SW {path}" if path in known else f"mv {path} ELSEWHERE"
-            raise RepositoryError(
-                f"{path} has uncommitted changes that this would overwrite; "
-                f"commit them, or run `git stash -u` or `{fix}` in {repo.root}"
-            )
+@dataclass(frozen=True)
+class Difference:
+    path: str
+    mode: str
+    blob: str
+    before: bytes | None
+    after: bytes | None
 
 
-def update(repo: Repository, git: Git, old: str, new: str) -> None:
-    """Safe to repeat. A file edited since `old` is left as it is."""
+def differences(git: Git, old: str, new: str) -> list[Difference]:
     fields = git.text("diff-tree", "-r", "-z", "--no-renames", old, new).split("\0")
     rows = [
         (about.split(), path)
@@ -33,17 +28,46 @@ def update(repo: Repository, git: Git, old: str, new: str) -> None:
     ]
     blobs = [blob for about, _ in rows for blob in about[2:4] if blob.strip("0")]
     content = dict(zip(blobs, read_blobs(git, blobs), strict=True))
-    entries = []
-    for (_, mode, old_blob, new_blob, _), path in rows:
-        before, after = content.get(old_blob), content.get(new_blob)
-        entries.append(f"{mode} {new_blob}\t{path}\0")
-        if _is_edited(repo, path, before, after):
+    return [
+        Difference(path, mode, now, content.get(was), content.get(now))
+        for (_, mode, was, now, _), path in rows
+    ]
+
+
+def refuse_edited(repo: Repository, base: str, changes: list[Difference]) -> None:
+    """Stop if these would overwrite something that is not committed."""
+    staged = repo.git.text("diff-index", "--cached", "--name-only", "-z", base).split(
+        "\0"
+    )
+    for change in changes:
+        if change.path in staged or _is_edited(repo, change):
+            path = one_line(change.path)
+            fix = (
+                "move it away"
+                if change.before is None
+                else f"run `git restore -SW {path}`"
+            )
+            raise RepositoryError(
+                f"{path} has uncommitted changes that this would overwrite; "
+                f"commit them, or {fix} in {repo.root}"
+            )
+
+
+def update(repo: Repository, git: Git, changes: list[Difference]) -> None:
+    """Safe to repeat. A file that was edited meanwhile is left as it is."""
+    for change in changes:
+        file = repo.root / change.path
+        if _is_edited(repo, change):
             continue
-        if after is None:
-            (repo.root / path).unlink(missing_ok=True)
+        if change.after is None:
+            file.unlink(missing_ok=True)
         else:
-            replace_file(repo.root / path, after, repo.cache)
-    git.run("update-index", "-z", "--index-info", stdin=os.fsencode("".join(entries)))
+            mode = 0o777 if change.mode == "100755" else 0o666
+            replace_file(file, change.after, repo.cache, mode)
+    entries = "".join(
+        f"{change.mode} {change.blob}\t{change.path}\0" for change in changes
+    )
+    git.run("update-index", "-z", "--index-info", stdin=os.fsencode(entries))
 
 
 def rules_on_disk(repo: Repository) -> dict[str, bytes]:
@@ -58,16 +82,14 @@ def rules_on_disk(repo: Repository) -> dict[str, bytes]:
     }
 
 
-def _is_edited(repo: Repository, path: str, *expected: bytes | None) -> bool:
-    file = repo.root / path
-    if file.parent.is_symlink():
+def _is_edited(repo: Repository, change: Difference) -> bool:
+    file = repo.root / change.path
+    # A link on the way there would lead out of the repository.
+    if file.parent.resolve() != file.parent:
         return True
     if not os.path.lexists(file):
         return False
-    return not is_plain_file(file) or file.read_bytes() not in expected
-
-
-def _blobs(git: Git, commit: str, paths: Iterable[str]) -> dict[str, str]:
-    entries = git.text("ls-tree", "-r", "-z", commit, "--", *paths).split("\0")[:-1]
-    pairs = (entry.split("\t", 1) for entry in entries)
-    return {path: about.split()[2] for about, path in pairs}
+    return not is_plain_file(file) or file.read_bytes() not in (
+        change.before,
+        change.after,
+    )

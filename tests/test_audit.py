@@ -1,0 +1,86 @@
+"""Tracing, comparing, forgetting and undoing."""
+
+import json
+
+import pytest
+
+from tests.shell import fingerprint, git, said, set_edit, uac
+from uac_git import InputError
+
+
+def test_why_an_alert(alarmed):
+    [alert] = alarmed.check().alerts
+    shown = uac("why", alert.id[2:8]).stdout
+    typed, read = git(alarmed, "log", "-2", "--format=%h").split()
+    assert "name = amoxicillin\n    typed by offline in " + typed in shown
+    assert '2025-06-09, me: "My dentist prescribed me amoxicillin."' in shown
+    assert f"(remember), read by offline in {read}" in shown
+
+
+def test_why_shows_what_a_value_replaced_and_diff_shows_the_change(memory):
+    [trip] = memory.remember(
+        "I booked a trip to Tokyo for 10 July.", date="2025-05-01"
+    ).records
+    memory.remember("We cancelled the Tokyo trip.")
+    [record] = memory.why(trip.id).records
+    statuses = [(v.value, v.current) for v in record.values if v.field == "status"]
+    assert statuses == [("cancelled", True), ("booked", False)]
+    assert memory.why(record.values[0].sources[0].fact).records == [record]
+
+    assert "    status: booked -> cancelled" in uac("diff").stdout
+    [change] = json.loads(uac("diff", "--json", "HEAD~4", "HEAD~2").stdout)["records"]
+    assert (change["change"], change["after"]["status"]) == ("added", "booked")
+    with pytest.raises(InputError, match="there is no record"):
+        memory.why("zz")
+
+
+def test_diff_names_rules(alarmed):
+    assert "+ rule drug_allergy" in uac("diff").stdout
+
+
+def test_forgetting_one_mention_keeps_the_allergy(alarmed):
+    alarmed.remember("I have a penicillin allergy.")
+    first, second = alarmed.query("allergies[0].facts").value
+    assert not alarmed.forget(first).cleared
+    shown = uac("forget", second).stdout
+    assert "- allergies: substance=penicillin" in shown and "CLEARED" in shown
+    assert alarmed.undo().raised and alarmed.verify() == []
+
+
+def test_a_fact_that_shared_an_edit_is_read_again(memory):
+    memory.ingest([said("I'm allergic to latex."), said("It is bad.")], structure=False)
+    latex, bad = (fact["id"] for fact in memory.pending().facts)
+    memory.apply({"edits": [set_edit("allergies", [latex, bad], substance="latex")]})
+    assert memory.forget(bad).pending == 0
+    assert memory.query("allergies[0].facts").value == (latex,)
+
+
+def test_a_bad_import_is_undone_redone_and_imported_again(alarmed):
+    chat = [said("I'm allergic to latex.", "2025-03-01")]
+    alarmed.ingest(chat)
+    for allergies in (1, 2, 1):
+        alarmed.undo()
+        assert (alarmed.query("len(allergies)").value, alarmed.status().pending) == (
+            allergies,
+            0,
+        )
+    assert alarmed.ingest(chat).records and alarmed.verify() == []
+
+
+def test_undoing_an_earlier_commit(alarmed):
+    first = git(alarmed, "rev-parse", "HEAD~3")
+    assert alarmed.undo(first).cleared
+    before = fingerprint(alarmed)
+    assert (
+        "left to undo" in alarmed.undo(first).notes[0]
+        and fingerprint(alarmed) == before
+    )
+    assert alarmed.query("len(medications), len(facts)").value == (1, 1)
+    for bad in ("HEAD~5", "nonsense"):
+        with pytest.raises(InputError):
+            alarmed.undo(bad)
+
+
+def test_undo_brings_back_a_rule(alarmed):
+    alarmed.remove_rule("drug_allergy")
+    assert alarmed.undo().raised

@@ -1,0 +1,179 @@
+"""Carrying a memory between machines."""
+
+import random
+import shutil
+
+import pytest
+
+from tests.shell import everywhere, fingerprint, git, run, uac
+from uac_git import GateError, Memory, RepositoryError
+from uac_git.store.remotes import Remote
+
+RULE = 'from datetime import date\n\nfrom uac import Alert\n\n\ndef check(today: date) -> list[Alert]:\n    return [Alert("info", "{}")]\n'  # noqa: E501
+
+
+@pytest.fixture
+def clone(memory, mypy_cache):
+    run("git", "init", "--bare", "remote.git")
+    memory.sync("remote.git")
+
+    def make(name):
+        run("git", "clone", "remote.git", name)
+        shutil.copytree(mypy_cache, f"{name}/.git/uac/mypy")
+        return Memory(name)
+
+    return make
+
+
+def commit(memory, path, text, *options):
+    (memory.path / path).write_text(text)
+    git(memory, "add", path)
+    git(memory, "commit", "-m", "by hand", *options)
+
+
+def test_the_first_push_warns(memory):
+    run("git", "init", "--bare", "remote.git")
+    assert "plain text" in uac("sync", "remote.git").stderr
+    again = uac("sync")
+    assert "plain text" not in again.stderr and "In step with origin" in again.stdout
+    assert uac("sync", "nowhere").returncode == 2
+
+
+def test_each_clone_holds_half_of_a_conflict(memory, clone):
+    laptop = clone("laptop")
+    memory.remember("I'm allergic to penicillin. I went to Peru in 2019.")
+    laptop.remember("I'm taking amoxicillin. I visited Peru in 2019.")
+    memory.sync()
+    assert laptop.sync().raised[0].rule == "drug_allergy"
+    assert memory.sync().raised[0].rule == "drug_allergy"
+    assert fingerprint(memory) == fingerprint(laptop) and memory.verify() == []
+    assert memory.query("len(trips)").value == 1
+
+
+def test_both_versions_of_a_file_are_kept(memory, clone):
+    laptop = clone("laptop")
+    for side, word in ((memory, "here"), (laptop, "there")):
+        commit(side, "constraints/mine.py", RULE.format(word))
+        commit(side, f"{word}.txt", word)
+        side.sync()
+    memory.sync()
+    assert sorted(alert.message for alert in memory.check().alerts) == ["here", "there"]
+    assert (memory.path / "there.txt").exists() and fingerprint(memory) == fingerprint(
+        laptop
+    )
+
+
+def test_a_lost_race_is_retried(memory, clone, monkeypatch):
+    laptop = clone("laptop")
+    laptop.remember("I sold my bike.")
+    memory.remember("I bought a lamp.")
+    push = Remote.push
+
+    def overtaken(self, *args):
+        monkeypatch.setattr(Remote, "push", push)
+        laptop.sync()
+        return push(self, *args)
+
+    monkeypatch.setattr(Remote, "push", overtaken)
+    memory.sync()
+    assert clone("third").status().facts == 2
+
+
+def test_an_old_clone_does_not_bring_back_what_was_erased(memory, clone):
+    memory.remember("I'm allergic to quokkas.")
+    memory.sync()
+    laptop = clone("laptop")
+    laptop.remember("I sold my bike.")
+    laptop.structure(rebuild=True)
+    laptop.sync()
+    laptop.remember("I bought a lamp.")
+    commit(laptop, "notes.txt", "mine")
+    memory.erase(matching="quokka")
+    for side in (memory, laptop, memory):
+        side.sync()
+    for side in (memory, laptop):
+        assert b"quokka" not in everywhere(side) and side.verify() == []
+        assert side.status().facts == 2 and (side.path / "notes.txt").exists()
+    assert "quokka" not in run("git", "-C", "remote.git", "log", "-p", "--all").stdout
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "reason"),
+    [
+        ("facts.jsonl", "", "removed 1 line"),
+        ("domains/health.py", "allergies = []\n", "is generated"),
+        ("constraints/bad.py", "import os\n", "the sandbox has no os"),
+    ],
+)
+def test_an_unsound_remote_is_refused(memory, clone, path, text, reason):
+    memory.remember("I'm allergic to latex.")
+    memory.sync()
+    laptop = clone("laptop")
+    commit(laptop, path, text, "--no-verify")
+    git(laptop, "push")
+    before = fingerprint(memory)
+    with pytest.raises(GateError) as refusal:
+        memory.sync()
+    assert any(reason in finding.message for finding in refusal.value.findings)
+    assert fingerprint(memory) == before
+
+
+def test_a_rewound_remote_is_refused_until_you_say_so(memory, clone):
+    memory.remember("I sold my bike.")
+    memory.sync()
+    run("git", "-C", "remote.git", "update-ref", "HEAD", "HEAD~2")
+    refused = uac("sync", cwd="alice")
+    assert refused.returncode == 3 and "history was rewritten" in refused.stderr
+    git(memory, "fetch")
+    memory.sync()
+    assert clone("third").status().facts == 1
+
+
+def test_another_persons_memory_is_refused(memory, clone):
+    with pytest.raises(RepositoryError, match="the memory of alice"):
+        Memory.init("bob").sync("remote.git")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_clones_converge_whatever_they_do(memory, clone, seed):
+    """Nothing acknowledged is lost, and nothing erased returns."""
+    chance = random.Random(seed)
+    clones = [memory, clone("b"), clone("c")]
+    told, hidden, erased = set(), set(), set()
+
+    def words(side):
+        return dict(
+            side.query("[(f.text.split()[-1][:-1], f.id) for f in facts]").value
+        )
+
+    for step in range(22):
+        side = chance.choice(clones)
+        known = words(side)
+        action = chance.choice(
+            ["remember", "sync"] * 3 + ["forget", "undo", "erase", "erase"]
+        )
+        if action == "sync":
+            side.sync()
+        elif action == "remember" or not known:
+            told.add(word := f"zq{'abcdefghijklmnopqrstuvwxyz'[step]}x")
+            side.remember(f"I'm allergic to {word}.")
+        elif action == "erase":
+            erased.add(word := chance.choice(sorted(known)))
+            side.erase(known[word])
+        else:
+            word = chance.choice(sorted(known))
+            side.forget(known[word])
+            side.undo() if action == "undo" else hidden.add(word)
+    for side in clones * 2:
+        side.sync()
+    assert len({git(side, "rev-parse", "HEAD") for side in clones}) == 1
+    assert memory.verify() == [] and told - hidden - erased and erased
+    for side in clones:
+        assert git(side, "status", "--porcelain") == ""
+        assert (
+            set(side.query("[a.substance for a in allergies]").value)
+            == told - hidden - erased
+        )
+        stored = everywhere(side)
+        spellings = [f"{lead}{word}" for word in erased for lead in ("to ", '"', "=")]
+        assert not any(spelling.encode() in stored for spelling in spellings)

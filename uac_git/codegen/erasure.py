@@ -1,0 +1,69 @@
+"""What goes when something is erased, and a snapshot without it."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from uac_git.codegen.snapshot import Snapshot
+from uac_git.model.lines import Cited, Conflict, Fact, Line, Message, Rule, Set
+from uac_git.store import logs
+
+
+def with_dependents(erased: Iterable[str], lines: Collection[Line]) -> frozenset[str]:
+    """These, the facts that quote them, and the edits that cite those facts."""
+    gone = set(erased)
+    gone.update(
+        line.id for line in lines if isinstance(line, Fact) and line.message in gone
+    )
+    gone.update(
+        line.id
+        for line in lines
+        if isinstance(line, Cited) and not gone.isdisjoint(line.facts)
+    )
+    return frozenset(gone)
+
+
+def reopened_by(erased: frozenset[str], lines: Iterable[Line]) -> tuple[str, ...]:
+    """The surviving facts that lose an edit, and so must be read again."""
+    edits = (line for line in lines if isinstance(line, Cited) and line.id in erased)
+    return tuple(sorted({fact for edit in edits for fact in edit.facts} - erased))
+
+
+def texts_of(line: Line) -> Iterator[str]:
+    """Whatever in a line can be people's words."""
+    match line:
+        case Message():
+            yield from (line.text, line.speaker or "")
+        case Fact():
+            yield from (line.text, line.quote, line.subject)
+        case Set():
+            yield from map(_flat, line.values.values())
+        case Conflict():
+            yield line.message
+            yield from (_flat(v) for side in line.sides.values() for v in side.values())
+        case Rule():
+            yield line.source or ""
+
+
+def _flat(value: object) -> str:
+    return (
+        " ".join(value)
+        if isinstance(value, list)
+        else "" if value is None else str(value)
+    )
+
+
+def without(snapshot: Snapshot, erased: frozenset[str]) -> Snapshot:
+    """The same snapshot if it holds none of them."""
+    gone = with_dependents(erased, snapshot.logs.lines.values())
+    if gone.isdisjoint(snapshot.logs.lines):
+        return snapshot
+    changes: dict[str, bytes | None] = {}
+    for path in filter(logs.is_log, snapshot.files):
+        rows = [
+            raw + b"\n"
+            for _, raw in logs.numbered(snapshot.files[path])
+            if not logs.is_among(path, raw, gone)
+        ]
+        emptied = not rows and path.startswith(logs.ARCHIVE)
+        changes[path] = None if emptied else b"".join(rows)
+    after = snapshot.changed(changes)
+    return after.changed(after.stale_code())

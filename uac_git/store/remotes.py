@@ -1,0 +1,87 @@
+"""Fetching from and pushing to the one branch that a memory shares."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from uac_git.model.errors import InputError, RepositoryError
+from uac_git.model.ids import digest
+from uac_git.store.repository import Repository
+
+
+@dataclass(frozen=True)
+class Remote:
+    """Its git children never hold our lock: ssh and credential daemons outlive them."""
+
+    repo: Repository
+    name: str
+    branch: str
+
+    @classmethod
+    def find(cls, repo: Repository, given: str | None) -> "Remote":
+        """By name, by address, or the usual one. A new address is remembered."""
+        branch = repo.git.text("symbolic-ref", "--short", "HEAD")
+        names = repo.git.text("remote").split()
+        if given is None:
+            usual = [
+                repo.config(f"branch.{branch}.remote"),
+                "origin",
+                *names[: len(names) == 1],
+            ]
+            given = next((name for name in usual if name in names), None)
+        if not given or given.startswith("-") or not given.isprintable():
+            raise InputError("name a remote to sync with: `uac-git sync URL`")
+        if given not in names:
+            path = Path(given).expanduser()
+            if not path.exists() and ":" not in given:
+                raise InputError(
+                    f"{given} is not a remote, an address or a repository's path"
+                )
+            url = str(path.resolve()) if path.exists() else given
+            known = (name for name in names if repo.config(f"remote.{name}.url") == url)
+            given = next(known, f"sync-{digest(url)[:6]}" if names else "origin")
+            if given not in names:
+                repo.git.run("ls-remote", "--", url, "HEAD")
+                repo.git.run("remote", "add", given, url)
+        return cls(repo, given, branch)
+
+    @property
+    def tracking(self) -> str:
+        """Where we note what the remote held when it was last found sound."""
+        return f"refs/remotes/{self.name}/{self.branch}"
+
+    def fetch(self) -> str | None:
+        """Its head, or None if it lacks the branch. No ref of ours moves."""
+        git, ref = self.repo.git, f"refs/heads/{self.branch}"
+        if not git.text("ls-remote", "--", self.name, ref):
+            return None
+        options = (
+            "--quiet",
+            "--no-tags",
+            "--refmap=",
+            "--no-auto-gc",
+            "--no-recurse-submodules",
+        )
+        git.run("fetch", *options, "--", self.name, ref)
+        return git.text("rev-parse", "FETCH_HEAD^{commit}")
+
+    def push(self, commit: str, replacing: str | None) -> RepositoryError | None:
+        """Says why it failed. It forces only over `replacing`, with a lease."""
+        ref = f"refs/heads/{self.branch}"
+        lease = [f"--force-with-lease={ref}:{replacing}"] if replacing else []
+        try:
+            options = ("--quiet", "--no-follow-tags", "--no-signed", *lease)
+            self.repo.git.run("push", *options, "--", self.name, f"{commit}:{ref}")
+        except RepositoryError as error:
+            return error
+        return None
+
+    def make_default(self) -> None:
+        """As hosts do on a first push. Else a clone of a new bare folder is empty."""
+        folder = self.repo.root / (
+            self.repo.config(f"remote.{self.name}.url") or ""
+        ).removeprefix("file://")
+        git = ("--git-dir", str(folder))
+        if (folder / "HEAD").is_file() and not self.repo.git.ask(
+            *git, "rev-parse", "--verify", "--quiet", "HEAD"
+        ):
+            self.repo.git.ask(*git, "symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
