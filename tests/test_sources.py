@@ -1,28 +1,13 @@
 """Reading files as people really save them."""
 
-import io
 import json
 from pathlib import Path
 
 import pytest
 
 from tests.shell import fingerprint, log_lines, said, uac
+from tests.sources.inputs import gathered, heard, messages
 from uac_git import InputError
-from uac_git.model.settings import Settings
-from uac_git.sources.messages import to_arrivals
-from uac_git.sources.reading import read_stream
-
-
-def messages(content, me=None, **settings):
-    data = content if isinstance(content, str | bytes) else json.dumps(content)
-    stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
-    settings = Settings(names=(me or "alice",), **settings)
-    arrivals = to_arrivals(read_stream(stream, "chat", settings), settings, me, None)
-    return [arrival.message for arrival in arrivals]
-
-
-def heard(content, **options):
-    return [(m.role, m.said, m.text) for m in messages(content, **options)]
 
 
 def test_only_people_speak_in_api_logs():
@@ -75,9 +60,24 @@ def test_date_spellings(spelling):
 def test_an_ambiguous_or_partial_date_is_never_guessed():
     with pytest.raises(InputError, match="--date-order"):
         heard([said("Hi", "03/04/2025")])
-    with pytest.raises(InputError, match="not a date"):
+    with pytest.raises(InputError, match="1 with a date that can't be read"):
         heard([said("Hi", "March 2025")])
     assert heard([said("Hi", "03/04/2025")], date_order="dmy")[0][1] == "2025-04-03"
+
+
+def test_one_date_settles_the_order_of_its_file():
+    chat = [said("A", "03/04/2025"), said("B", "14/04/2025")]
+    assert [when for _, when, _ in heard(chat)] == ["2025-04-03", "2025-04-14"]
+
+
+def test_a_bad_record_costs_only_itself():
+    rows = [said("A"), said("B", "soon"), said("x" * 1_000_001), said("C")]
+    lines = list(map(json.dumps, rows))
+    found = gathered("\n".join([*lines[:2], '{"role": "us', *lines[2:]]))
+    assert [arrival.message.text for arrival in found.arrivals] == ["A", "C"]
+    [note] = found.summary.notes()
+    for reason in ("with a date that", "over 1,000,000 char", "with broken JSON"):
+        assert f"1 {reason}" in note
 
 
 def test_utc_is_moved_to_the_owners_day_and_other_offsets_are_kept():
@@ -155,7 +155,7 @@ def test_a_dry_run_stores_nothing(memory):
         (b'{"colour": "red"}', "holds no messages"),
         (b"[1, 2, 3]", "holds no messages"),
         (b"\x89PNG\r\n\x1a\n\x00\x00", "binary"),
-        (b"PK\x03\x04\x14\x00", "binary"),
+        (b"PK\x03\x04\x14\x00", "damaged zip"),
         (b" \n", "empty"),
         (b'[{"role": "user", "content": "I am', "truncated"),
         (b'[{"role": user}]', "invalid JSON at line 1"),

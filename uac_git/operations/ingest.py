@@ -1,11 +1,8 @@
 """Phase one: conversations into the archive, and their facts into the log."""
 
-import io
-import os
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
-from pathlib import Path
-from typing import Any, BinaryIO, cast
 
 from msgspec.structs import replace
 
@@ -14,27 +11,24 @@ from uac_git.engines.choice import Engine
 from uac_git.engines.models.engine import ModelEngine
 from uac_git.intake.arrivals import Admitted, admit
 from uac_git.intake.draft import Draft
-from uac_git.model.errors import InputError
 from uac_git.model.lines import Fact, Retract
 from uac_git.model.results import WriteResult
 from uac_git.model.settings import DateOrder, Settings
-from uac_git.model.text import count, one_line
-from uac_git.model.times import now, parse_moment
+from uac_git.model.text import count
+from uac_git.model.times import now, parse_moment, parse_period
 from uac_git.operations.memorize import memorized_lines
 from uac_git.operations.spending import approve, is_large, planned
 from uac_git.operations.structure import catch_up
+from uac_git.operations.tables import describe_tables, import_tables
 from uac_git.operations.workspace import Workspace
 from uac_git.operations.writing import Write, writing
 from uac_git.reports.commit_messages import speaker_lines
-from uac_git.sources.conversation import Source
-from uac_git.sources.message_lists import read_message_lists
-from uac_git.sources.messages import to_arrivals
-from uac_git.sources.reading import read_path, read_stream
+from uac_git.sources.gathering import Gathered, Input
+from uac_git.sources.redaction import redaction_notes
 from uac_git.sources.remembered import statement
+from uac_git.sources.summary import brief
 
-Input = (
-    str | os.PathLike[str] | BinaryIO | Mapping[str, Any] | Sequence[Mapping[str, Any]]
-)
+__all__ = ["Input", "ingest", "remember"]
 
 
 def ingest(
@@ -58,24 +52,41 @@ def ingest(
         names=(me,) if me else head.settings.names,
     )
     when = None if date is None else parse_moment(date, settings.date_order)
+    first_day = None if since is None else parse_period(since, settings)[0]
     # Every file is read before any is stored, so a bad one changes nothing.
-    sources = [_read(item, settings) for item in inputs]
-    arrivals = [a for s in sources for a in to_arrivals(s, settings, me, when)]
-    admitted = admit(head, arrivals)
+    found = Gathered(settings, me, when, first_day)
+    found.read(inputs, workspace.progress)
+    tables = found.tables
+    described = (
+        describe_tables(head, tables, collection, first_day, when) if tables else []
+    )
+    admitted = admit(head, found.arrivals)
     new = admitted.messages
-    notes = [*map(_found, sources), *_remarks(admitted, len(arrivals), settings)]
+    notes = [*found.summary.notes(), *_remarks(admitted, len(found.arrivals), settings)]
+    if collection and not tables:
+        notes.append("--collection names a table, and none was found.")
     plan = None
     if isinstance(chosen, ModelEngine):
         after = head.with_lines(new)
         plan = planned(chosen, after, after.state.pending_facts)
     if dry_run:
-        return WriteResult(chosen.name, estimate=plan, messages=len(new), notes=notes)
+        return WriteResult(
+            chosen.name,
+            estimate=plan,
+            messages=len(new),
+            notes=notes + brief(described, "table note"),
+        )
     approve(workspace, plan)
     with writing(workspace, chosen) as write:
         write.notes += notes
-        with write.locked() as head:
-            about = [f"Source: {source.name} ({source.format})" for source in sources]
-            _archive(write, head, admit(head, arrivals), chosen, about)
+        with write.locked() as locked:
+            admitted = admitted if locked is head else admit(locked, found.arrivals)
+            found.arrivals.clear()
+            _archive(write, locked, admitted, chosen, found.summary.sources())
+        if tables:
+            start = len(write.notes)
+            import_tables(write, tables, collection, first_day, when)
+            write.notes[start:] = brief(write.notes[start:], "table note")
         catch_up(write, chosen, structure)
     return write.result
 
@@ -86,43 +97,15 @@ def remember(
     chosen = workspace.engine(engine)
     with writing(workspace, chosen) as write:
         with write.locked() as head:
-            message = statement(head, text, date)
+            redacted: Counter[str] = Counter()
+            message = statement(head, text, date, redacted)
+            write.notes += redaction_notes(redacted)
             write.notes += _remarks(Admitted([message], []), 1, head.settings)
             _archive(write, head, Admitted([message], []), chosen, ["Source: remember"])
         # One sentence must not set off a large import that nobody agreed to.
         backlog = is_large(planned(chosen, head, head.state.pending_facts))
         catch_up(write, chosen, structure=True, only=message.id if backlog else None)
     return write.result
-
-
-def _read(item: Input, settings: Settings) -> Source:
-    if isinstance(item, str | os.PathLike):
-        source = read_path(Path(item), settings)
-    elif isinstance(item, Mapping | list | tuple):
-        source = read_message_lists([item], "the application", settings.date_order)
-    elif isinstance(item, io.IOBase) and not isinstance(item, io.TextIOBase):
-        source = read_stream(cast(BinaryIO, item), "standard input", settings)
-    else:
-        raise InputError(
-            "ingest takes a path, a file opened as binary, or a list of messages"
-        )
-    if not any(conversation.turns for conversation in source.conversations):
-        raise InputError(f"{_found(source)} It needs a user's or an assistant's text")
-    return source
-
-
-def _found(source: Source) -> str:
-    turns = [
-        turn for conversation in source.conversations for turn in conversation.turns
-    ]
-    found = f"{source.name}: {count(len(turns), 'message')}"
-    found += f" in {count(len(source.conversations), 'conversation')}"
-    if names := dict.fromkeys(turn.name for turn in turns if turn.name):
-        found += f", by {one_line(', '.join(names), 200)}"
-    skipped = ", ".join(
-        f"{number} {reason}" for reason, number in source.skipped.items()
-    )
-    return f"{found}; skipped {skipped}." if skipped else f"{found}."
 
 
 def _remarks(admitted: Admitted, arrived: int, settings: Settings) -> list[str]:

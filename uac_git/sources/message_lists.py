@@ -7,8 +7,18 @@ from typing import Any
 from uac_git.model.errors import InputError
 from uac_git.model.settings import DateOrder
 from uac_git.model.text import one_line
-from uac_git.model.times import Moment, parse_moment
-from uac_git.sources.conversation import Conversation, Source, Turn, Voice
+from uac_git.model.times import Moment
+from uac_git.sources.conversation import (
+    BAD_DATE,
+    MACHINE,
+    NO_TEXT,
+    Conversation,
+    Source,
+    Turn,
+    Voice,
+)
+from uac_git.sources.dates import moment, proven_order
+from uac_git.sources.records import label
 
 FORMAT = "messages"
 
@@ -22,7 +32,20 @@ _VOICES: dict[str, Voice] = {
 }
 _MACHINES = ("system", "developer", "tool", "function")
 _TEXT_PARTS = ("text", "input_text", "output_text")
-_SHAPE = 'expected [{"role": "user", "content": "…"}, …], bare or under "messages"'
+_BODIES = {"content", "text", "parts", "message", "tool_calls"}
+SHAPE = 'expected [{"role": "user", "content": "…"}, …], bare or under "messages"'
+
+
+def has_messages(values: Sequence[object]) -> bool:
+    """A table of staff has a column called "role" too."""
+    found = _conversations(values, Counter())
+    listed = (_fields(item) for _, items in found for item in items)
+    return any(
+        str(item["role"]).strip().lower() in (*_VOICES, *_MACHINES)
+        and not _BODIES.isdisjoint(item)
+        for item in listed
+        if "role" in item
+    )
 
 
 def read_message_lists(
@@ -32,16 +55,25 @@ def read_message_lists(
     conversations = []
     found = list(_conversations(values, skipped))
     if not any("role" in _fields(item) for _, items in found for item in items):
-        raise InputError(f"this JSON holds no messages; {_SHAPE}")
+        raise InputError(f"this JSON holds no messages; {SHAPE}")
+    order = order or proven_order(
+        _date(_fields(item)) for about, items in found for item in (about, *items)
+    )
     for about, items in found:
-        when = _when(about, order)
+        given = _date(about)
+        when = None if given is None else moment(given, order)
+        is_readable = given is None or when is not None
         turns = []
         for item in map(_fields, items):
+            given = _date(item)
+            own = None if given is None else moment(given, order)
             # An undated message follows the one before it.
-            when = _when(item, order) or when
-            if turn := _turn(item, when, skipped):
+            when = own or when
+            if not own and (given is not None or not (when or is_readable)):
+                skipped[BAD_DATE] += 1
+            elif turn := _turn(item, when, skipped):
                 turns.append(turn)
-        conversations.append(Conversation(turns, _label(about.get("id"))))
+        conversations.append(Conversation(turns, label(about.get("id"))))
     return Source(name, FORMAT, _without_replays(conversations), skipped)
 
 
@@ -77,13 +109,13 @@ def _turn(
     role = str(item.get("role")).strip().lower()
     if role not in _VOICES:
         unknown = f"with the unknown role '{one_line(role, 20)}'"
-        skipped["from a system prompt or a tool" if role in _MACHINES else unknown] += 1
+        skipped[MACHINE if role in _MACHINES else unknown] += 1
         return None
     if not (text := _text(item.get("content")).strip()):
-        skipped["with no text"] += 1
+        skipped[NO_TEXT] += 1
         return None
     return Turn(
-        _VOICES[role], text, _label(item.get("name")), when, _label(item.get("id"))
+        _VOICES[role], text, label(item.get("name")), when, label(item.get("id"))
     )
 
 
@@ -100,13 +132,9 @@ def _text(content: object) -> str:
     return "\n".join(texts)
 
 
-def _when(item: dict[str, Any], order: DateOrder | None) -> Moment | None:
+def _date(item: dict[str, Any]) -> object:
     given = (item.get(key) for key in ("timestamp", "created_at", "date"))
-    return next((parse_moment(value, order) for value in given if _label(value)), None)
-
-
-def _label(value: object) -> str | None:
-    return None if value is None else str(value).strip() or None
+    return next(filter(label, given), None)
 
 
 def _without_replays(conversations: list[Conversation]) -> list[Conversation]:

@@ -12,7 +12,11 @@ from uac_git.model.text import one_line, storable
 from uac_git.model.times import Moment, stamp
 from uac_git.sources.conversation import Conversation, Source, Turn
 
-MAX_MESSAGE_CHARACTERS = 1_000_000
+_UUID_LENGTH = 32
+
+
+class UnknownOwner(InputError):
+    """Only --me can settle it."""
 
 
 def to_arrivals(
@@ -23,6 +27,8 @@ def to_arrivals(
     seen: Counter[str] = Counter()
 
     def origin(conversation: Conversation, turn: Turn, when: Moment | None) -> str:
+        if _is_unique(source.format, turn.id):
+            return digest(source.format, turn.id, when is not None)
         if conversation.id and turn.id:
             parts: list[object] = [source.format, when is not None]
         else:
@@ -36,11 +42,6 @@ def to_arrivals(
     for conversation in source.conversations:
         thread = None
         for position, turn in enumerate(conversation.turns):
-            if len(turn.text) > MAX_MESSAGE_CHARACTERS:
-                raise InputError(
-                    f"{source.name}: a message is over {MAX_MESSAGE_CHARACTERS:,} "
-                    "characters; split or remove it"
-                )
             when = turn.when or date
             origins = [origin(conversation, turn, when)]
             if when and not turn.when:
@@ -63,6 +64,13 @@ def to_arrivals(
     return arrivals
 
 
+def _is_unique(format: str, id: str | None) -> bool:
+    """Whether the id names one message, whichever shard, branch or session holds it."""
+    if id is None or format == "messages":
+        return False
+    return format == "claude_code" or len(id) >= _UUID_LENGTH
+
+
 def _utc(when: Moment | None) -> str | None:
     if isinstance(when, datetime) and when.tzinfo:
         when = when.astimezone(UTC)
@@ -72,15 +80,15 @@ def _utc(when: Moment | None) -> str | None:
 def _role(turn: Turn, owners: set[str]) -> Role:
     if turn.voice == "assistant":
         return "assistant"
+    if turn.voice == "model":
+        return "other"
     if turn.name is None:
         return "user" if turn.voice == "user" else "other"
     return "user" if turn.name.casefold() in owners else "other"
 
 
 def _owners(source: Source, settings: Settings, me: str | None) -> set[str]:
-    people = [
-        t for c in source.conversations for t in c.turns if t.voice != "assistant"
-    ]
+    people = [turn for turn in source.turns if turn.voice in ("user", "person")]
     names = {turn.name.casefold(): turn.name for turn in people if turn.name}
     wanted = {name.strip().casefold() for name in ([me] if me else settings.names)}
     if (owners := names.keys() & wanted) or not names:
@@ -95,4 +103,4 @@ def _owners(source: Source, settings: Settings, me: str | None) -> set[str]:
     problem = (
         f"nobody called {one_line(me, 60)} speaks" if me else "the owner is unknown"
     )
-    raise InputError(f"{source.name}: {problem}; pass --me with one of: {listed}")
+    raise UnknownOwner(f"{problem}; pass --me with one of: {listed}")

@@ -1,109 +1,226 @@
 """Telling formats apart by their content."""
 
+import io
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, BinaryIO
+from itertools import chain, islice
+from pathlib import Path, PurePath
+from typing import IO, Any
 
+from uac_git.intake.table import Table
 from uac_git.model.errors import InputError
 from uac_git.model.settings import Settings
 from uac_git.model.text import storable
+from uac_git.sources import limits
+from uac_git.sources.chatgpt import is_chatgpt, read_chatgpt
+from uac_git.sources.claude_ai import is_claude_ai, read_claude_ai
+from uac_git.sources.claude_code import is_claude_code, read_claude_code
+from uac_git.sources.claude_memories import is_claude_memories, read_claude_memories
+from uac_git.sources.cleaning import without_injected
+from uac_git.sources.containers import File
 from uac_git.sources.conversation import Source
-from uac_git.sources.message_lists import read_message_lists
-from uac_git.sources.transcripts import read_transcript
+from uac_git.sources.decoding import (
+    decode,
+    intact_values,
+    json_values,
+    read_bytes,
+    streamed_records,
+)
+from uac_git.sources.manifests import read_manifest
+from uac_git.sources.mem0 import is_mem0, markdown_records, read_mem0
+from uac_git.sources.message_lists import SHAPE, has_messages, read_message_lists
+from uac_git.sources.notes import is_journal, read_notes, without_front_matter
+from uac_git.sources.prose import is_wordy, other_kind
+from uac_git.sources.records import Record, fields
+from uac_git.sources.transcripts import (
+    has_roles,
+    is_transcript,
+    labelled_headings,
+    read_transcript,
+)
+from uac_git.sources.whatsapp import is_whatsapp, read_whatsapp
 
-MAX_BYTES = 200 << 20
-# Not "[2025-03-04 10:00] Ana: …", which starts a transcript.
-_JSON = re.compile(r'\s*(\{|\[\s*([\[{"\]]|$|[\d\s,.]+\]\s*$))')
-_BINARY = re.compile("[\x00-\x06\x0e-\x1a]")
-# As copied from a chat with a model.
-_FENCED = re.compile(r"```\w*\r?\n(.*)```", re.DOTALL)
-_BLANK = re.compile(r"\s*")
+Reader = Callable[[Iterable[object], str, Settings], Source]
+_Readers = list[tuple[Callable[[Record], bool], Reader]]
+
+_STREAMED: _Readers = [
+    (is_chatgpt, read_chatgpt),
+    (is_claude_ai, read_claude_ai),
+    (is_claude_code, read_claude_code),
+]
+_WHOLE: _Readers = [*_STREAMED, (is_claude_memories, read_claude_memories)]
+# The first record is often an empty object or a summary.
+_PEEK = 200
+# Not "[2025-03-04 10:00] Ana: …", which starts a transcript, nor "[[a link]]".
+_JSON = re.compile(
+    r'\s*(\{(?!\\rtf)|\[\s*(\[(?![^\W\d])|[{"]|\](?! \w)|$|[\d\s,.]+\]\s*$))'
+)
+_NOTE_SUFFIXES = (".txt", ".text", ".md", ".markdown")
+# Their "key: value" lines look like turns.
+_KEY_VALUE_SUFFIXES = (".yaml", ".yml", ".cfg", ".conf", ".ini", ".css", ".py", ".eml")
+_READS = "ingest reads chats, notes, tables and calendars"
 
 
-def read_path(path: Path, settings: Settings) -> Source:
-    with _opened(path) as file:
-        return read_stream(file, path.name, settings)
+def read_file(
+    file: File, settings: Settings, progress: Callable[[int], None]
+) -> Source | list[Table]:
+    """`progress` is told how many bytes are done. Errors don't name the file."""
+    if file.size > limits.MAX_STREAMED_BYTES:
+        raise InputError(f"it is over {limits.MAX_STREAMED_BYTES >> 30} GB; split it")
+    if file.size > limits.STREAM_FROM_BYTES:
+        with file.open() as stream:
+            if source := _streamed(stream, file.name, settings, progress):
+                return source
+    if file.size > limits.MAX_BYTES:
+        raise InputError(f"it is over {limits.MAX_BYTES >> 20} MB; split it")
+    with file.open() as stream:
+        data = read_bytes(stream)
+
+    try:
+        text = decode(data)
+    except InputError:
+        # A workbook is no text.
+        if workbook := _tables(data, file, settings):
+            return workbook
+        raise
+    if _JSON.match(text):
+        skipped: Counter[str] = Counter()
+        if source := _from_json(intact_values(text, skipped), file.name, settings):
+            source.skipped.update(skipped)
+            return source
+        if rows := _tables(data, file, settings):
+            return rows
+        raise InputError(f"this JSON holds no messages, and is no table; {SHAPE}")
+    text = re.sub(r"\r\n?", "\n", text)
+    if is_whatsapp(lines := text.split("\n")):
+        return read_whatsapp(lines, file.name, settings.date_order)
+    return _tables(data, file, settings) or _written(
+        without_injected(text), file, settings
+    )
 
 
-def read_stream(stream: BinaryIO, name: str, settings: Settings) -> Source:
-    with _naming(name):
-        text = read_text(stream)
-        if _JSON.match(text):
-            return read_message_lists(json_values(text), name, settings.date_order)
-        return read_transcript(text, name, settings.date_order, settings.names)
+def _tables(data: bytes, file: File, settings: Settings) -> list[Table] | None:
+    from uac_git.sources.tables import read_tables
+
+    name = PurePath(file.name).name
+    try:
+        return read_tables(data, name, settings)
+    except InputError as error:
+        raise InputError(str(error).removeprefix(f"{name}: ")) from None
+
+
+def _from_json(values: list[object], name: str, settings: Settings) -> Source | None:
+    """None if the JSON is in no format of conversations or memories."""
+    flat = [item for v in values for item in (v if isinstance(v, list) else [v])]
+    records = list(map(fields, flat))
+    if reader := _reader(_WHOLE, records):
+        return reader(flat, name, settings)
+    if records and (manifest := read_manifest(records[0], name)):
+        return manifest
+    if any(map(_is_telegram, records[:1])):
+        raise InputError("it is a Telegram export, which is not read yet")
+    # Mem0's items may have a role too, but have no content.
+    if any(is_mem0(record) and "content" not in record for record in records):
+        return read_mem0(flat, name, settings)
+    if has_messages(values):
+        return read_message_lists(values, name, settings.date_order)
+    return None
+
+
+def _reader(readers: _Readers, records: list[Record]) -> Reader | None:
+    return next((read for fits, read in readers if any(map(fits, records))), None)
+
+
+def _is_telegram(record: Record) -> bool:
+    if "list" in fields(record.get("chats")):
+        return True
+    return {"messages", "type", "id"} <= record.keys() and not has_messages([record])
+
+
+def _streamed(
+    stream: IO[bytes], name: str, settings: Settings, progress: Callable[[int], None]
+) -> Source | None:
+    """None if it is in no format that can be read a record at a time."""
+    start = stream.read(1000)
+    encoding = json.detect_encoding(start)
+    if not _JSON.match(start.decode(encoding, "replace")):
+        return None
+    stream.seek(0)
+    text = io.TextIOWrapper(stream, encoding, "replace", newline="\n")
+    skipped: Counter[str] = Counter()
+
+    def reported(records: Iterable[object]) -> Iterator[object]:
+        for record in records:
+            progress(stream.tell())
+            yield record
+
+    try:
+        records = streamed_records(text, skipped)
+        first: list[object] = []
+        for record in islice(records, _PEEK):
+            first.append(record)
+            if reader := _reader(_STREAMED, [fields(record)]):
+                source = reader(reported(chain(first, records)), name, settings)
+                source.skipped.update(skipped)
+                return source
+        return None
+    finally:
+        # The wrapper would close the stream, which may be read again.
+        text.detach()
+
+
+def _written(text: str, file: File, settings: Settings) -> Source:
+    """A transcript or notes. Anything else must not pass for the owner's words."""
+    names, order = settings.names, settings.date_order
+    if not text.strip():
+        raise InputError("it holds only what uac-git itself injected")
+    if memories := markdown_records(text):
+        return read_mem0(memories, file.name, settings)
+    body = without_front_matter(text)
+    lines = body.split("\n")
+    kind = other_kind(body)
+    is_text = file.is_piped or file.name.lower().endswith(_NOTE_SUFFIXES)
+    may_be_talk = not file.name.lower().endswith(_KEY_VALUE_SUFFIXES)
+    # A chat about code is mostly code, so one that opens with a role is let through.
+    if may_be_talk and (has_roles(lines) or (not kind and is_transcript(lines, names))):
+        return read_transcript(body, file.name, order, names)
+    if chat := labelled_headings(body):
+        return read_transcript(chat, file.name, order, names)
+    if kind:
+        raise InputError(f"it looks like {kind}; {_READS}")
+    if not (is_text or is_journal(lines)):
+        raise InputError(
+            f"its format is not known; {_READS}. Name notes .txt or .md, "
+            "or use `uac-git remember` for one statement"
+        )
+    source = read_notes(text, file.name, order)
+    if source.turns and not is_wordy("\n".join(turn.text for turn in source.turns)):
+        raise InputError(f"it is not prose; {_READS}")
+    return source
 
 
 def read_source_code(path: Path) -> str:
-    with _opened(path) as file, _naming(path.name):
-        return storable(read_text(file)).replace("\r\n", "\n")
+    try:
+        with path.open("rb") as file, naming(path.name):
+            return storable(decode(read_bytes(file))).replace("\r\n", "\n")
+    except OSError as error:
+        raise InputError(f"can't read {path}: {error.strerror}; name a file") from None
 
 
-def read_json(stream: BinaryIO, name: str) -> Any:
-    with _naming(name):
-        first, *others = json_values(read_text(stream))
+def read_json(stream: IO[bytes], name: str) -> Any:
+    with naming(name):
+        first, *others = json_values(decode(read_bytes(stream)))
         if others:
             raise InputError("it holds several JSON values; give one")
         return first
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
-    try:
-        with path.open("rb") as file:
-            yield file
-    except OSError as error:
-        raise InputError(f"can't read {path}: {error.strerror}; name a file") from None
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-
-
-def read_text(stream: BinaryIO) -> str:
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"it is over {MAX_BYTES >> 20} MB; split it")
-    try:
-        text = data.decode(json.detect_encoding(data), "surrogatepass")
-    except UnicodeDecodeError:
-        raise InputError(
-            "it is binary, or text that is not Unicode; save it as UTF-8"
-        ) from None
-    if _BINARY.search(text):
-        raise InputError("it is binary; give a JSON message list or a text transcript")
-    if not text.strip():
-        raise InputError("it is empty")
-    fenced = _FENCED.fullmatch(text.strip())
-    return fenced[1] if fenced else text
-
-
-def json_values(text: str) -> list[object]:
-    """One JSON document, or several one after another as in JSON Lines."""
-    decoder = json.JSONDecoder(strict=False)
-    values, at = [], 0
-    try:
-        while (blank := _BLANK.match(text, at)) and (at := blank.end()) < len(text):
-            value, at = decoder.raw_decode(text, at)
-            values.append(value)
-    except json.JSONDecodeError as error:
-        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        raise InputError(
-            f"the JSON is truncated at line {error.lineno}; export or copy it again"
-            if cut
-            else (
-                f"invalid JSON at line {error.lineno}, column {error.colno}:"
-                f" {error.msg}"
-            )
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError(
-            "the JSON is nested too deeply, or has a huge number"
-        ) from None
-    return values

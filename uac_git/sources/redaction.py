@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from uac_git.model.text import count
+from uac_git.sources.phrases import any_of
 
 Span = tuple[int, int]
 
@@ -30,7 +31,8 @@ _NAMED_KEY = re.compile(
 _PASSWORD = re.compile(
     r"(?:pass(?:word|wd|phrase|code|wort)|(?<![a-z])pwd|(?<=_)pass|(?-i:\bPIN))"
     r"(?: code| number)?(?: (?:for|to|on|of)(?: [\w.@'-]{1,30}){1,4}?)?[\"'`*]{0,3}"
-    r"(?: ?(?P<sign>[:=])\*{0,2}| (?:is|was)(?: now| still)?:?(?= )| to(?= )) {0,3}"
+    r"(?: ?(?P<sign>[:=])\*{0,2}| (?P<verb>is|was)(?: now| still)?:?(?= )| to(?= ))"
+    r" {0,3}"
     r"(?:(?P<mark>[\"'`])(?P<quoted>[^\n]{1,100}?)(?P=mark)|“(?P<curly>[^\n”]{1,100})”"
     r"|(?P<bare>[^\s\"'`]{4,200}))",
     re.IGNORECASE,
@@ -50,6 +52,9 @@ _ISSUED = re.compile(
 # The groups of an IBAN or a tracking number.
 _GROUP_BEFORE = re.compile(r"\b(?:[A-Z]{2}\d\d(?: [A-Z0-9]{4}){0,3}) \Z")
 _NOT_A_VALUE = re.compile(r"\[redacted|[$<{%]|\*+\Z|[A-Za-z_.]+[(\[]|[a-z]+\.[a-z_]+\Z")
+_DESCRIBES = re.compile(
+    rf"\w+(?:ed|ing|ble|ly)|{any_of('about_passwords')}", re.IGNORECASE
+)
 _WORDS = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*")
 
 
@@ -104,12 +109,17 @@ def _passwords(text: str) -> Iterator[Span]:
         end = match.start(group) + len(value)
         if not value or _NOT_A_VALUE.match(value):
             continue
-        # "My password is weak" gives none away; "password: swordfish" does.
+        # "My password is weak" gives none away; "my password is swordfish" does.
         word = value.rstrip("!:")
         is_word = _WORDS.fullmatch(word) and (word.islower() or word.istitle())
-        ends_line = text[match.end() : match.end() + 1] in "\r\n"
-        is_assigned = match["sign"] == "=" or (match["sign"] and ends_line)
-        if group != "bare" or not is_word or is_assigned:
+        is_last = value != match[group] or text[match.end() : match.end() + 1] in "\r\n"
+        is_given = match["sign"] or (match["verb"] and not _DESCRIBES.fullmatch(word))
+        if (
+            group != "bare"
+            or not is_word
+            or match["sign"] == "="
+            or (is_last and is_given)
+        ):
             yield match.start(group), end
 
 

@@ -1,18 +1,31 @@
 """One statement by the owner, as a message."""
 
+from collections import Counter
+
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.intake.arrivals import admit_anew
 from uac_git.model.errors import InputError
 from uac_git.model.lines import Message
 from uac_git.model.times import now, parse_moment
+from uac_git.sources.cleaning import cleaned_text
 from uac_git.sources.conversation import Conversation, Source, Turn
+from uac_git.sources.limits import MAX_MESSAGE_CHARACTERS
 from uac_git.sources.messages import to_arrivals
 
 REMEMBER = "remember"
 
 
-def statement(head: Snapshot, text: str, date: object) -> Message:
-    if not isinstance(text, str) or not text.strip():
+def statement(
+    head: Snapshot, text: str, date: object, redacted: Counter[str] | None = None
+) -> Message:
+    """Adds what it redacts to `redacted`."""
+    text = text if isinstance(text, str) else ""
+    if len(text) > MAX_MESSAGE_CHARACTERS:
+        raise InputError(
+            f"the statement is over {MAX_MESSAGE_CHARACTERS:,} characters; split it"
+        )
+    text = cleaned_text(text, Counter() if redacted is None else redacted)
+    if not text.strip():
         raise InputError("there is nothing to remember; give a statement")
     settings = head.settings
     present = now(settings)

@@ -3,34 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import replace
 
 from uac_git.model.errors import InputError
 from uac_git.model.settings import DateOrder
-from uac_git.model.times import Moment, parse_moment
-from uac_git.sources.conversation import Conversation, Source, Turn, Voice
+from uac_git.model.times import Moment
+from uac_git.sources.conversation import (
+    BAD_DATE,
+    MACHINE,
+    Conversation,
+    Source,
+    Turn,
+    Voice,
+)
+from uac_git.sources.dates import DATE, moment, proven_order
+from uac_git.sources.phrases import PHRASES
 
 FORMAT = "transcript"
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_CALENDAR_DAY = "|".join(
-    [
-        r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}",
-        rf"{_DAY}[ -]{_MONTH},?[ -]\d{{2,4}}",
-        rf"{_MONTH} {_DAY},? \d{{4}}",
-    ]
-)
-_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)?(?:Z|[+-]\d\d:?\d\d)?"
-_DATE = rf"(?:[a-z]{{3,6}}day,? )?(?:{_CALENDAR_DAY})(?:(?:T|,? (?:at )?){_TIME})?"
-_HEADING = re.compile(
-    rf"[\s#*=\[(-]*(?:date:\s*)?({_DATE})[\s#*=\]):-]*", re.IGNORECASE
-)
+_HEADING = re.compile(rf"[\s#*=\[(-]*(?:date:\s*)?({DATE})[\s#*=\]):-]*", re.IGNORECASE)
 _TURN = re.compile(
-    rf"\s?(?:[\[(]?(?P<before>{_DATE})[\])]?[\s,:-]{{1,4}}"
+    rf"\s?(?:[\[(]?(?P<before>{DATE})[\])]?[\s,:-]{{1,4}}"
     r"|\[\d\d?:\d\d[^\]]{0,6}\] ?)?"
     r"\*{0,2}(?P<name>[^\W\d_][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})"
-    rf"(?: ?[\[(](?P<after>{_DATE})[\])])?\*{{0,2}} ?[:：](?!//|\d\d)\*{{0,2}}",
+    rf"(?: ?[\[(](?P<after>{DATE})[\])])?\*{{0,2}} ?[:：](?!//|\d\d)\*{{0,2}}",
     re.IGNORECASE,
 )
 # Left by copying from a terminal.
@@ -61,37 +56,91 @@ _NOT_NAMES = {
 }
 
 
+_ROLE_HEADING = re.compile(
+    rf"^(?:#+ |\*\*)({'|'.join(sorted(_OWNERS | _ASSISTANTS | _MACHINES))})[*: ]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def has_roles(lines: list[str]) -> bool:
+    """Whether the owner and an assistant both speak, or it opens with "User:"."""
+    labels = _labels(lines)
+    words = set(labels)
+    if labels and labels[0] in _OWNERS:
+        return True
+    return bool(words & _OWNERS and words & _ASSISTANTS)
+
+
+def is_transcript(lines: list[str], owners: Collection[str]) -> bool:
+    """Not a note with a few lines such as "Mood: tired"."""
+    labels = _labels(lines)
+    speakers = _speakers(lines, owners) - set(PHRASES["note_labels"])
+    turns = Counter(label for label in labels if label in speakers)
+    if turns.total() * 3 >= len(labels) > 0:
+        return True
+    is_owners = not turns.keys().isdisjoint({*_OWNERS, *map(str.casefold, owners)})
+    if is_owners and (len(turns) > 1 or labels[0] in turns):
+        return True
+    # People who take turns, or an assistant that speaks again.
+    again = {label for label, number in turns.items() if number > 1}
+    return bool(again & _ASSISTANTS) or (len(again) > 1 and labels[0] in turns)
+
+
+def labelled_headings(text: str) -> str | None:
+    """A chat saved as Markdown, with each "## User" turned into "User:"."""
+    roles = {role.casefold() for role in _ROLE_HEADING.findall(text)}
+    is_chat = roles & _OWNERS and roles & _ASSISTANTS
+    return _ROLE_HEADING.sub(r"\1:", text) if is_chat else None
+
+
+def _labels(lines: list[str]) -> list[str]:
+    """For each line of the body, its label or nothing."""
+    rows = (_COLOUR.sub("", line) for line in lines if line.strip())
+    body = (
+        row
+        for row in rows
+        if not row.startswith("#") and not (len(row) < 120 and _HEADING.fullmatch(row))
+    )
+    return [
+        turn["name"].casefold() if (turn := _TURN.match(row)) else "" for row in body
+    ]
+
+
 def read_transcript(
     text: str, name: str, order: DateOrder | None, owners: Collection[str]
 ) -> Source:
-    turns: list[tuple[Turn, list[str]]] = []
-    when: Moment | None = None
+    # Each turn's label, its date as written, and its lines.
+    turns: list[tuple[str, str | None, list[str]]] = []
+    day = None
     skipped: Counter[str] = Counter()
     lines = re.split(r"\r\n?|\n", _COLOUR.sub("", text))
     speakers = _speakers(lines, owners)
     for line in lines:
         if len(line) < 120 and (heading := _HEADING.fullmatch(line)):
-            when = parse_moment(heading[1], order)
+            day = heading[1]
         elif (found := _TURN.match(line)) and found["name"].casefold() in speakers:
-            if stamp := found["before"] or found["after"]:
-                when = parse_moment(stamp, order)
-            turns.append((_turn(found["name"], when), [line[found.end() :]]))
+            day = found["before"] or found["after"] or day
+            turns.append((found["name"], day, [line[found.end() :]]))
         elif turns:
-            turns[-1][1].append(line)
+            turns[-1][2].append(line)
         elif line.strip():
             skipped["above the first turn"] += 1
     # A heading or two may stand above a transcript. More is some other kind of text.
     if not turns or skipped.total() > max(3, len(turns)):
         raise InputError(
-            'it is not JSON or a "Name: text" transcript; '
-            "for one statement of your own, use `uac-git remember`"
+            'it mixes "Name: text" turns with other text; '
+            "remove what stands above the first turn"
         )
     spoken = []
-    for turn, body in turns:
-        if (turn.name or "").casefold() in _MACHINES:
-            skipped["from a system prompt or a tool"] += 1
+    order = order or proven_order(day for _, day, _ in turns)
+    for label, day, body in turns:
+        when = moment(day, order) if day else None
+        if label.casefold() in _MACHINES:
+            skipped[MACHINE] += 1
+        elif day and not when:
+            skipped[BAD_DATE] += 1
         elif said := "\n".join(body).strip():
-            spoken.append(replace(turn, text=said))
+            spoken.append(_turn(label, said, when))
     return Source(name, FORMAT, [Conversation(spoken)], skipped)
 
 
@@ -118,9 +167,9 @@ def _is_name(label: str) -> bool:
     return not (is_sentence or label.casefold() in _NOT_NAMES or len(words) > 3)
 
 
-def _turn(label: str, when: Moment | None) -> Turn:
+def _turn(label: str, text: str, when: Moment | None) -> Turn:
     word = label.casefold()
     if word in _OWNERS:
-        return Turn("user", "", None, when)
+        return Turn("user", text, None, when)
     voice: Voice = "assistant" if word in _ASSISTANTS else "person"
-    return Turn(voice, "", label, when)
+    return Turn(voice, text, label, when)

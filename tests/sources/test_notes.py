@@ -1,0 +1,95 @@
+"""Notes are the owner's words, and nothing else passes for notes."""
+
+import pytest
+
+from tests.sources.inputs import heard, saved, texts
+from uac_git import InputError
+
+JOURNAL = """# Journal
+
+## Monday, 3 March 2025
+Mood: tired
+I moved last week.
+
+I'm allergic to:
+
+- latex
+
+## 2025-03-05 — Rome
+We flew in.
+2025-09-01: dentist
+
+## Someday
+I'd like a boat.
+"""
+
+
+def test_a_journal():
+    assert heard(saved("journal.md", JOURNAL))[1:] == [
+        ("user", "2025-03-03", "Mood: tired\nI moved last week."),
+        ("user", "2025-03-03", "I'm allergic to:\n\n- latex"),
+        ("user", "2025-03-05", "## Rome\nWe flew in.\n2025-09-01: dentist"),
+        ("user", None, "## Someday\nI'd like a boat."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("log", "14/03/2025\nI moved."),
+        ("log.txt", "Friday, March 14th, 2025\n========\nI moved."),
+        ("log.txt", "2025-03-14: I moved."),
+        ("log.md", "# 2025\n## 14 March\nI moved."),
+        ("log.md", "---\ntitle: Home\ndate: 2025-03-14\n---\nI moved."),
+        ("2025-03-14.md", "I moved."),
+    ],
+)
+def test_ways_to_date_a_note(name, text):
+    assert heard(saved(name, text)) == [("user", "2025-03-14", "I moved.")]
+
+
+def test_an_ambiguous_heading_asks():
+    with pytest.raises(InputError, match="--date-order"):
+        heard("## 03/04/2025\nI moved.")
+
+
+def test_piped_prose_is_split_at_paragraphs():
+    text = "I moved\nlast week.\n\n\nMy code:\n```\na = 1\n\nb = 2\n```"
+    assert texts(text) == ["I moved\nlast week.", "My code:\n```\na = 1\n\nb = 2\n```"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    "text", ["Café time", "I’m paid €5 – “net”.", "Grüße aus São Paulo", "I owe £5"]
+)
+def test_windows_encodings(text, encoding):
+    assert texts(text.encode(encoding)) == [text]
+
+
+def test_a_chat_saved_as_markdown_keeps_its_speakers():
+    text = "# Chat\n\n## User\n\nHelp\n\n## Assistant\n\nI take warfarin."
+    assert [role for role, _, _ in heard(text)] == ["user", "assistant"]
+
+
+def test_other_peoples_lines_are_never_notes():
+    with pytest.raises(InputError, match="--me with one of: Ana, Ben"):
+        heard("Ana: I'm allergic to cats.\nBen: I'm not.")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("page.txt", "<!DOCTYPE html>\n<p>I am allergic.</p>", "HTML"),
+        ("a.txt", "import os\n\nclass Pet:\n    name = 'I'\n", "source code"),
+        ("a.js", "// I am allergic to cats\n", "not known"),
+        ("a.yaml", "name: build\non: push\njobs: none\n", "not known"),
+        ("a.txt", "From: ana@example.org\nTo: me\n\nI am ill.", "mail"),
+        ("a.txt", "2025-03-04 10:00:01 - INFO: started\n" * 3, "log"),
+        ("a.txt", "aGVsbG8gd29ybGQ0NTY3/ODkwMTIz+NDU2Nzg5MA==\n" * 3, "ingest reads"),
+        ("a.txt", {"about": {"text": "I am allergic."}}, "holds no messages"),
+        ("r.json", {"id": 1, "type": "personal_chat", "messages": []}, "Telegram"),
+    ],
+)
+def test_what_is_refused_by_name(name, content, cause):
+    with pytest.raises(InputError, match=f"^{name}: .*{cause}"):
+        heard(saved(name, content))

@@ -1,0 +1,137 @@
+"""WhatsApp text exports, from Android and iOS in any locale."""
+
+import re
+from collections import Counter
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from uac_git.model.settings import DateOrder
+from uac_git.model.text import one_line
+from uac_git.sources.conversation import BAD_DATE, Conversation, Source, Turn, Voice
+from uac_git.sources.dates import AmbiguousDate, proven_order
+from uac_git.sources.phrases import any_of
+
+FORMAT = "whatsapp"
+
+_PERIOD = r"[ap]\.?\s?m\.?|[صم]|[上下]午|午[前後]|오[전후]"
+_AFTERNOON = ("p", "م", "下午", "午後", "오후")
+_HEADER = re.compile(
+    r"[\u200e\u200f\ufeff]*(?P<bracket>\[)?"
+    r"(?P<day>(?P<a>\d{1,4})\u200f?[./-] ?(?P<b>\d\d?)\u200f?[./-] ?(?P<c>\d{1,4}))"
+    rf"\.?[,،]?\s(?:klo |kl\. |à |um )?(?:(?P<before>{_PERIOD})\s?)?"
+    r"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
+    rf"(?:\s?(?P<after>{_PERIOD}))?(?(bracket)\]|(?:\s[-–]|:))\s",
+    re.IGNORECASE,
+)
+# A notice such as `Ana changed the group name to "Flat: keys"` has no sender.
+_SENDER = re.compile(r"([^:\n]{1,80}?)\s?:(?:[ \n]|\Z)")
+_OPEN_QUOTE = re.compile(r'[^"“”„«»]*["“„«][^"“”„«»]*\Z|.*["“„«].*["”“»].*["“„«]')
+_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_ATTACHED = re.compile(
+    r"\u200e?<[^<>\n:]{1,30}: [^<>\n]{1,200}\.\w{2,5}>"
+    r"|\A\u200e?[^\n]{1,200}\.\w{2,5} \((?:" + any_of("attached") + r")\)$"
+    r"|\A\u200e?[A-Z]{3}-\d{8}-WA\d+\.\w+ \([^()\n]+\)$"
+    rf"|\u200e?<(?:{any_of('edited')})\.?>\Z|\u200e<[^<>\n]+>\Z"
+    rf"|\A<(?:{any_of('omitted')})>|\u200e(?:{any_of('omitted')})\Z",
+    re.MULTILINE | re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(
+    rf"(?:{any_of('omitted')}|{any_of('notices')})\.?|<[^<>\n]{{1,40}}>"
+    r"|[^\n]{0,60}end-to-end encrypted\. (?:No one|Only people)[^\n]*",
+    re.IGNORECASE,
+)
+_NOT_SAID = "as notices, media or deleted"
+# Transcripts and programs' logs have these where an export has people.
+_NOT_SENDERS = {"user", "human", "me", "assistant", "info", "debug", "warning", "error"}
+
+
+def is_whatsapp(lines: list[str]) -> bool:
+    """Not a typed transcript, whose stamps look much the same."""
+    early = [line for line in lines[:40] if line.strip()]
+    headers = list(filter(None, map(_HEADER.match, early)))
+    if not headers or headers[0].string not in early[:3]:
+        return False
+    senders = (_SENDER.match(header.string, header.end()) for header in headers)
+    names = {sender[1].casefold() for sender in senders if sender}
+    # Exports put seconds inside brackets, always.
+    typed = (
+        headers[0]["bracket"] and not headers[0]["second"] and len(headers[0]["a"]) > 2
+    )
+    # A journal may stamp its entries in the same way, but names nobody.
+    return bool(names) and not typed and names.isdisjoint(_NOT_SENDERS)
+
+
+def read_whatsapp(lines: list[str], name: str, order: DateOrder | None) -> Source:
+    entries: list[tuple[re.Match[str], list[str]]] = []
+    for line in lines:
+        if header := _HEADER.match(line):
+            entries.append((header, [line[header.end() :]]))
+        elif entries:
+            entries[-1][1].append(line)
+    order = _order([header for header, _ in entries], order)
+    skipped: Counter[str] = Counter()
+    turns = []
+    for header, rows in entries:
+        entry = "\n".join(rows).rstrip()
+        sender = _SENDER.match(entry)
+        if (
+            not sender
+            or _OPEN_QUOTE.match(sender[1])
+            or not (text := _text(entry[sender.end() :], bool(header["bracket"])))
+        ):
+            skipped[_NOT_SAID] += 1
+        elif not (when := _when(header, order)):
+            skipped[BAD_DATE] += 1
+        else:
+            who = " ".join(_MARKS.sub("", sender[1]).lstrip("~").split())
+            voice: Voice = "assistant" if who == "Meta AI" else "person"
+            turns.append(Turn(voice, text, who, when))
+    return Source(name, FORMAT, [Conversation(turns)], skipped)
+
+
+def _text(body: str, is_ios: bool) -> str:
+    # iOS gives its notices a sender, and marks them so in every language.
+    if is_ios and body.startswith("\u200e"):
+        return ""
+    text = _MARKS.sub("", _ATTACHED.sub("", body)).strip()
+    return "" if _PLACEHOLDER.fullmatch(text) else text
+
+
+def _when(header: re.Match[str], order: DateOrder) -> datetime | None:
+    a, b, c, hour = (int(header[part]) for part in ("a", "b", "c", "hour"))
+    if len(header["a"]) == 4:
+        year, month, day = a, b, c
+    else:
+        year = c if c > 99 else 2000 + c
+        month, day = (b, a) if order == "dmy" else (a, b)
+    if period := header["before"] or header["after"]:
+        hour = hour % 12 + 12 * period.lower().startswith(_AFTERNOON)
+    minute, second = int(header["minute"]), int(header["second"] or 0)
+    try:
+        when = datetime(year, month, day, hour, minute, second)
+    except ValueError:
+        return None
+    return when if 1000 <= year <= 9000 else None
+
+
+def _order(headers: list[re.Match[str]], given: DateOrder | None) -> DateOrder:
+    """The phone's order, which need not be the one that the owner writes in."""
+    days = list({header["day"]: header for header in headers}.values())
+    spelled = (f"{day['a']}/{day['b']}/{day['c']}" for day in days)
+    if order := proven_order(spelled) or given:
+        return order
+    dmy, mdy = ([_when(day, order) for day in days] for order in ("dmy", "mdy"))
+    if dmy == mdy:
+        return "dmy"
+    if _rises(dmy) != _rises(mdy):
+        return "dmy" if _rises(dmy) else "mdy"
+    example = next(day for day, a, b in zip(days, dmy, mdy, strict=True) if a != b)
+    raise AmbiguousDate(
+        f"'{one_line(example['day'])}' can be day first or month first; "
+        "pass --date-order dmy or mdy"
+    )
+
+
+def _rises(times: list[datetime | None]) -> bool:
+    # Phones' clocks differ a little, so a message may precede the one above it.
+    return all(b > a - timedelta(1) for a, b in pairwise(filter(None, times)))
