@@ -51,10 +51,7 @@ def replay(lines: Collection[Line]) -> State:
     live = {edit.id for edit in supported} - shelves.misfits
 
     reads = _only(Read, edits)
-    readers: dict[str, set[str]] = defaultdict(set)
-    for read in reads:
-        for item in read.inputs:
-            readers[item].add(read.engine)
+    readers = _readers(reads)
     reopened = [(edit.id, edit.facts) for edit in cited if edit.id not in live]
     reopened += [(stone.id, stone.reopens) for stone in tombstones]
     unsettled = _unsettled(reopened, reads)
@@ -81,7 +78,7 @@ def replay(lines: Collection[Line]) -> State:
         pending_facts=pending,
         untyped=[fact for fact in facts if fact.id not in accounted],
         unsettled=unsettled,
-        readers=dict(readers),
+        readers=readers,
         taken_back=gone,
         dead=gone | {edit.id for edit in cited if edit.id not in live},
         erased=erased,
@@ -91,6 +88,18 @@ def replay(lines: Collection[Line]) -> State:
 
 def _only(kind: type[L], lines: Iterable[object]) -> list[L]:
     return [line for line in lines if isinstance(line, kind)]
+
+
+def _readers(reads: Iterable[Read]) -> dict[str, frozenset[str]]:
+    """Items share their sets, as one set each would outweigh the facts themselves."""
+    readers: dict[str, frozenset[str]] = {}
+    shared: dict[frozenset[str], frozenset[str]] = {}
+    for read in reads:
+        own = frozenset([read.engine])
+        for item in read.inputs:
+            engines = readers[item] | own if item in readers else own
+            readers[item] = shared.setdefault(engines, engines)
+    return readers
 
 
 def _by_clock(edit: Edit) -> tuple[int, str]:

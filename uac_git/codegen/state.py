@@ -33,7 +33,7 @@ class State:
     # For a fact that is pending again, the lines whose death made it so.
     unsettled: dict[str, set[str]]
     # The engines that have read each message and fact.
-    readers: dict[str, set[str]]
+    readers: dict[str, frozenset[str]]
     # Lines that were retracted, superseded or erased; and edits that count for nothing.
     taken_back: set[str]
     dead: set[str]

@@ -133,11 +133,13 @@ def _archive(
     if admitted.replaced:
         draft.add(Retract, targets=tuple(admitted.replaced))
     lines = [*messages, *draft.lines]
+    after = head.with_lines(lines)
     try:
         # A model reads later, outside the lock.
         if not isinstance(engine, ModelEngine):
-            lines += memorized_lines(write, head.with_lines(lines), messages, engine)
+            read = memorized_lines(write, after, messages, engine)
+            lines, after = lines + read, after.with_lines(read)
     finally:
         facts = count(sum(isinstance(line, Fact) for line in lines), "fact")
         subject = f"ingest: {count(len(messages), 'message')}, {facts}"
-        write.commit(head, lines, subject, about + speaker_lines(messages))
+        write.commit(head, lines, subject, about + speaker_lines(messages), after)

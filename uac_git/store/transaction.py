@@ -36,18 +36,22 @@ class Transaction:
     def __init__(self, repo: Repository, lock: int) -> None:
         self.repo = repo
         self.git = Git(repo.root, lock)
+        # What the last commit changed. Reading it back would double a large import.
+        self._built: dict[str, Changes] = {}
 
     def commit(self, parents: Sequence[str], changes: Changes, message: str) -> str:
         """Only the object, on the first parent's tree. `move` makes it HEAD."""
         tree = build_tree(self.repo, self.git, parents[0], changes)
-        return build_commit(self.git, tree, parents, message)
+        commit = build_commit(self.git, tree, parents, message)
+        self._built = {commit: changes}
+        return commit
 
     def move(
         self, old: str, new: str, reason: str, refs: Mapping[str, str | None]
     ) -> None:
         """HEAD and these other refs move together. None deletes a ref."""
         self._refuse_unfinished_work()
-        changes = worktree.differences(self.git, old, new)
+        changes = worktree.differences(self.git, old, new, self._built.pop(new, None))
         worktree.refuse_edited(self.repo, old, changes)
         orders = [f"update HEAD {new} {old}\n"]
         for ref, commit in refs.items():

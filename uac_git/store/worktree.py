@@ -8,7 +8,7 @@ from uac_git.model.text import one_line
 from uac_git.store.files import is_plain_file, replace_file
 from uac_git.store.git import Git
 from uac_git.store.repository import Repository
-from uac_git.store.tree import is_ours, read_blobs
+from uac_git.store.tree import Changes, is_ours, read_blobs
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,23 @@ class Difference:
     after: bytes | None
 
 
-def differences(git: Git, old: str, new: str) -> list[Difference]:
+def differences(
+    git: Git, old: str, new: str, known: Changes | None = None
+) -> list[Difference]:
+    """`known` is content of `new` that the caller holds, which is not read again."""
     fields = git.text("diff-tree", "-r", "-z", "--no-renames", old, new).split("\0")
     rows = [
         (about.split(), path)
         for about, path in zip(fields[::2], fields[1::2], strict=False)
     ]
-    blobs = [blob for about, _ in rows for blob in about[2:4] if blob.strip("0")]
-    content = dict(zip(blobs, read_blobs(git, blobs), strict=True))
+    content = {about[3]: known[path] for about, path in rows if known and path in known}
+    blobs = [
+        blob
+        for about, _ in rows
+        for blob in about[2:4]
+        if blob.strip("0") and blob not in content
+    ]
+    content.update(zip(blobs, read_blobs(git, blobs), strict=True))
     return [
         Difference(path, mode, now, content.get(was), content.get(now))
         for (_, mode, was, now, _), path in rows
