@@ -66,6 +66,16 @@ def test_windows_encodings(text, encoding):
     assert texts(text.encode(encoding)) == [text]
 
 
+@pytest.mark.parametrize("text", ["x² ≤ ½", "São João a→b→c", "Zażółć 🏊🏊 ✓✓"])
+def test_utf_8_is_never_taken_for_something_else(text):
+    assert texts(f"I wrote {text} today") == [f"I wrote {text} today"]
+
+
+def test_another_code_page_is_refused_and_not_garbled():
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        texts("Я живу в Москве и работаю.".encode("cp1251"))
+
+
 def test_a_chat_saved_as_markdown_keeps_its_speakers():
     text = "# Chat\n\n## User\n\nHelp\n\n## Assistant\n\nI take warfarin."
     assert [role for role, _, _ in heard(text)] == ["user", "assistant"]

@@ -11,8 +11,10 @@ from uac_git.sources.limits import MAX_BYTES, MAX_RECORD_CHARACTERS
 
 BROKEN = "with broken JSON"
 
-# With more candidates, short files are misread silently, even valid UTF-8.
+# With more candidates, short files are misread silently.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+# How another alphabet scores when it is read as Western European.
+_GARBLED = 0.9
 _BINARY = re.compile("[\x00-\x06\x0e-\x1a]")
 # As copied from a chat with a model.
 _FENCED = re.compile(r"```\w*\r?\n((?:(?!\n```).)*+\n?)```", re.DOTALL)
@@ -33,8 +35,13 @@ def read_bytes(stream: IO[bytes]) -> bytes:
 def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if best is None or _BINARY.search(text := str(best)):
+    # Ranked by us: by its own taste, valid UTF-8 with emoji or arrows can lose.
+    matches = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    best = min(matches, key=lambda m: _ENCODINGS.index(m.encoding), default=None)
+    is_garbled = best and best.encoding == "cp1252" and best.chaos > _GARBLED
+    if best is None or is_garbled or _BINARY.search(text := str(best)):
         raise InputError(
             "it is binary, or text in an unknown encoding; if it is text, save it as"
             " UTF-8"
