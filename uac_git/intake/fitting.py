@@ -103,8 +103,9 @@ def _check_columns(kind: RecordType, columns: Mapping[str, Column]) -> None:
     fields = [field.name for field in kind.fields]
     shared = len(columns.keys() & fields)
     adds = shared < len(columns)
-    missing = [f.name for f in kind.fields if f.required and f.name not in columns]
-    if missing and (kind.standard or adds or shared * 2 <= len(fields)):
+    required = [field.name for field in kind.fields if field.required]
+    missing = [name for name in required if name not in columns]
+    if missing and (kind.standard or adds or len(missing) * 2 >= len(required)):
         raise Misfit(f"it has no column {', '.join(missing)}")
     unlike = shared * 2 <= min(len(fields), len(columns)) and not kind.standard
     if unlike or not shared:

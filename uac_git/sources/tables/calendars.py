@@ -72,6 +72,8 @@ def _components(text: str, table: Table) -> tuple[Any, list[tuple[str, Any]]]:
     from icalendar import Calendar, Component
 
     text = storable(re.sub(r"\r+\n?", "\n", text))
+    # A space before a folded line is part of its text.
+    text = re.sub(r"(?<![ \t])[ \t]++(?=\n(?![ \t])|\Z)", "", text)
     head, *rest = _BLOCK.split(text)
     check_size(len(rest) // 2, 0)
     zones = re.findall(r"(?ims)^BEGIN:VTIMEZONE$.*?^END:VTIMEZONE$", text)

@@ -21,7 +21,7 @@ from uac_git.sources.tables.secrets import redacted_grid
 
 _TRUTHS = dict.fromkeys(["true", "yes", "y", "wahr", "ja", "vrai", "oui"], True)
 _TRUTHS |= dict.fromkeys(["false", "no", "n", "falsch", "nein", "faux", "non"], False)
-_DATE_NAME = re.compile(r"(^|_)(date|datum|day|timestamp|time)(_|$)|_at$")
+_DATE_NAME = re.compile(r"(^|_)(date|datum|timestamp)$|^date_|ed_at$")
 
 # The cells of a column that are not empty, by row.
 Cells = Mapping[int, Cell]
@@ -233,7 +233,8 @@ def _numbers(cells: Cells) -> dict[int, Readings]:
 
 
 def _is_whole(amount: Number) -> bool:
-    return not amount.currency and "." not in f"{amount.value:f}"
+    """pandas writes 3.0 in a column that has gaps, while 3.00 is money."""
+    return not amount.currency and "." not in f"{amount.value:f}".removesuffix(".0")
 
 
 def _times(words: Mapping[int, str]) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 
 from uac_git.model.errors import InputError
@@ -112,7 +112,9 @@ def _with_clock(day: date, clock: str | None, zone: str | None) -> Moment | None
 
 
 def read_counted_date(digits: str) -> Moment | None:
-    """20250304, or seconds or milliseconds since 1970."""
+    """20250304, a spreadsheet's 45720, or seconds or milliseconds since 1970."""
+    if re.fullmatch(r"[2-5]\d{4}", digits):
+        return date(1899, 12, 30) + timedelta(int(digits))
     if re.fullmatch(r"(19|20)\d{6}", digits):
         return read_date(f"{digits[:4]}-{digits[4:6]}-{digits[6:]}", "dmy")
     if re.fullmatch(r"1\d{9}(\d{3})?", digits):

@@ -28,6 +28,8 @@ def read_delimited(text: str, is_named_so: bool) -> tuple[str, list[Grid]]:
     if not is_named_so and not _is_plainly_a_table(lines, delimiter):
         return "", []
     if not _regularity(_sample(lines, delimiter))[0]:
+        if re.search(r"[,;\t|]", next(filter(str.strip, lines), "")):
+            raise InputError(NO_HEADER)
         # One column, in which a comma is part of the value.
         delimiter = "\t"
     rows, unreadable = [], []

@@ -11,10 +11,10 @@ MAX_UNZIPPED_BYTES = 300 << 20
 MAX_ROWS = 100_000
 # A column can become two fields, and a type has at most 500.
 MAX_COLUMNS = 240
-MAX_CELL = 100_000
 
 # Empty in any column, and empty only in a column that is not text.
 BLANKS = frozenset({"", "-", "--", "---", "–", "—", "n/a", "#n/a", "null"})
+BLANKS |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 PLACEHOLDERS = BLANKS | {"na", "n.a.", "nan", "none", "nil", "?", "tbd", "unknown"}
 
 

@@ -96,6 +96,8 @@ def to_grid(rows: Sequence[tuple[str, list[Cell]]]) -> Grid | None:
             grid.skip("with more cells than the header", place)
         elif row[:width] == names[:width]:
             grid.skip("repeating the header", place)
+        elif number == 0 and _holds_units(row, typed):
+            grid.skip("holding units", place)
         elif _is_total(row, width, typed, is_near_end):
             grid.skip("holding totals", place)
         elif _is_remark(row, width, typed, is_near_end):
@@ -115,6 +117,17 @@ def _typed_columns(rows: Rows, width: int) -> dict[int, bool]:
         if data and len(data) * 2 >= len(cells):
             typed[index] = all(looks_like_a_date(spelled(cell)) for cell in data)
     return typed
+
+
+def _holds_units(row: Sequence[Cell], typed: dict[int, bool]) -> bool:
+    filled = {index for index, cell in enumerate(row) if not is_missing(cell)}
+    over_data = filled & typed.keys()
+    is_words = not any(is_data(cell) or ":" in spelled(cell) for cell in row)
+    return (
+        is_words
+        and len(row) > 1
+        and (len(over_data) > 1 or filled == over_data != set())
+    )
 
 
 def _is_total(

@@ -1,6 +1,7 @@
 """Numbers and amounts of money, with either decimal mark."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -26,7 +27,7 @@ _AMOUNT = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?P<power>[eE][-+][0-9]{1,2})?"
     rf"(?P<minus>-)? ?(?P<after>{_CURRENCY})?(?P<close>\))?"
 )
-_PLAIN = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
+_PLAIN = str.maketrans("−–’", "--'")
 
 
 def _digits(mark: str, group: str) -> re.Pattern[str]:
@@ -64,7 +65,9 @@ def looks_like_a_number(text: str) -> bool:
 
 
 def _match(text: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(text.translate(_PLAIN)) if len(text) < 50 else None
+    if len(text) >= 50 or re.search("[²³¹]", text):
+        return None
+    return _AMOUNT.fullmatch(unicodedata.normalize("NFKC", text).translate(_PLAIN))
 
 
 @lru_cache(1 << 16)

@@ -14,7 +14,7 @@ from uac_git.sources.tables.json_rows import read_json_rows
 from uac_git.sources.tables.workbook import is_workbook, read_workbook
 
 _DELIMITED = (".csv", ".tsv", ".tab")
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CALENDAR = re.compile(r"\s*BEGIN:VCALENDAR", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]"])')
 _BINARY = re.compile("[\x00-\x06\x0e-\x19]")
@@ -57,7 +57,18 @@ def _read(data: bytes, name: str, settings: Settings) -> list[Table] | None:
 def _decoded(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    # Tables are not prose, so no amount of punctuation may rule an encoding out.
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    # The library scores how much text looks like prose, and by that "Â£5" beats "£5".
+    # With no sample to score, it takes the first encoding that all the bytes fit.
+    best = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=10,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
     text = str(best or "").lstrip("\ufeff")
+    # Fixed-width exports leave a NUL here and there; binary files are full of them.
+    if text.count("\x00") * 20 < len(text):
+        text = text.replace("\x00", "")
     return None if _BINARY.search(text) or not text.strip() else text

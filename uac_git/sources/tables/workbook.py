@@ -53,7 +53,8 @@ def read_workbook(data: bytes) -> list[Grid]:
         raise InputError("the workbook is damaged; save it again") from None
     grids, left_out = [], []
     for title, state, rows in sheets:
-        if state == "visible" and (grid := to_grid(rows)) and grid.rows:
+        grid = to_grid(rows) if state == "visible" else None
+        if grid and grid.rows and not _is_cover(grid):
             grid.part = title
             grids.append(grid)
         elif rows:
@@ -63,6 +64,13 @@ def read_workbook(data: bytes) -> list[Grid]:
     for place in left_out:
         grids[0].skip("hidden, or with no table in it", place)
     return grids
+
+
+def _is_cover(grid: Grid) -> bool:
+    """A few lines about the workbook."""
+    return (
+        len(grid.header) == 1 and len(grid.header[0].split()) > 2 and len(grid.rows) < 5
+    )
 
 
 def _rows(sheet: Any) -> Iterator[tuple[str, list[Cell]]]:

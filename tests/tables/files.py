@@ -1,0 +1,30 @@
+"""Tables and calendars written inline."""
+
+from pathlib import Path
+from textwrap import dedent
+
+from uac_git.model.settings import Settings
+from uac_git.sources.tables import read_tables
+
+
+def read(text, name="log.csv", **settings):
+    data = text if isinstance(text, bytes) else dedent(text).encode()
+    return read_tables(data, name, Settings(**settings))
+
+
+def columns(text, name="log.csv", **settings):
+    (table,) = read(text, name, **settings)
+    return {column.name: (column.type, column.values) for column in table.columns}
+
+
+def ingest(memory, name, text, **options):
+    Path(name).write_text(dedent(text), encoding="utf-8")
+    return memory.ingest(name, **options)
+
+
+def calendar(*events, head=""):
+    """Each event is its lines, separated by ` | `."""
+    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", *filter(None, head.split(" | "))]
+    for event in events:
+        lines += ["BEGIN:VEVENT", *event.split(" | "), "END:VEVENT"]
+    return "\r\n".join([*lines, "END:VCALENDAR", ""])
