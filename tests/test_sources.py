@@ -172,3 +172,18 @@ def test_a_bad_file_gets_one_line_and_changes_nothing(memory, content, cause):
     [line] = result.stderr.splitlines()
     assert result.returncode == 2 and "bad.json" in line and cause in line
     assert fingerprint(memory) == before
+
+
+def test_origins_of_stored_messages_never_change():
+    inputs = [
+        [{"id": "c", "messages": [said("Hi", "2025-03-04", id="1")]}],
+        [said("Hi")],
+        "[2025-03-04 10:00] Alice: Hi",
+        "04/13/2025 10:00 - Alice: Hi",
+    ]
+    assert [messages(content)[0].origin for content in inputs] == [
+        "caa3db14ef8d97e2",
+        "661f577d93edf0cc",
+        "23eb6670b89574f4",
+        "8f49716b72ca8b3e",
+    ]

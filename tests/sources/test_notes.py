@@ -81,6 +81,11 @@ def test_a_chat_saved_as_markdown_keeps_its_speakers():
     assert [role for role, _, _ in heard(text)] == ["user", "assistant"]
 
 
+def test_a_list_of_labels_is_a_note():
+    text = "Cardiologist: Dr Patel\nInsurer: Acme"
+    assert heard(text) == [("user", None, text)]
+
+
 def test_other_peoples_lines_are_never_notes():
     with pytest.raises(InputError, match="--me with one of: Ana, Ben"):
         heard("Ana: I'm allergic to cats.\nBen: I'm not.")
@@ -91,7 +96,8 @@ def test_other_peoples_lines_are_never_notes():
     [
         ("page.txt", "<!DOCTYPE html>\n<p>I am allergic.</p>", "HTML"),
         ("a.txt", "import os\n\nclass Pet:\n    name = 'I'\n", "source code"),
-        ("a.js", "// I am allergic to cats\n", "not known"),
+        ("a.txt", '// saved\n[{"note": "I am ill"}]', "source code"),
+        ("a.srt", "I am allergic to cats\n", "not known"),
         ("a.yaml", "name: build\non: push\njobs: none\n", "not known"),
         ("a.txt", "From: ana@example.org\nTo: me\n\nI am ill.", "mail"),
         ("a.txt", "2025-03-04 10:00:01 - INFO: started\n" * 3, "log"),

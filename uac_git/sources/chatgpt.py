@@ -16,11 +16,11 @@ from uac_git.sources.conversation import (
     Voice,
 )
 from uac_git.sources.dates import moment, seconds
-from uac_git.sources.records import Record, fields, items, kept_branch, label
+from uac_git.sources.records import Record, fields, items, kept_branch, keyword, label
 
 FORMAT = "chatgpt"
 
-_VOICES: dict[str | None, Voice] = {"user": "user", "assistant": "assistant"}
+_VOICES: dict[str, Voice] = {"user": "user", "assistant": "assistant"}
 _SPOKEN = ("text", "multimodal_text")
 _CITATION = re.compile("\ue200[^\ue200\ue201]*\ue201|【[^【】†]*†[^【】]*】")
 
@@ -64,7 +64,7 @@ def _turns(record: Record, settings: Settings, skipped: Counter[str]) -> Iterato
                 skipped[BAD_DATE] += 1
                 continue
             when = own
-        voice = _VOICES.get(label(fields(message.get("author")).get("role")))
+        voice = _VOICES.get(keyword(fields(message.get("author")).get("role")))
         if not voice or not _is_spoken(message):
             skipped[MACHINE] += 1
         elif text := _text(message["content"], voice):

@@ -20,12 +20,13 @@ from uac_git.sources.records import (
     fields,
     items,
     kept_branch,
+    keyword,
     label,
 )
 
 FORMAT = "claude_ai"
 
-_VOICES: dict[str | None, Voice] = {"human": "user", "assistant": "assistant"}
+_VOICES: dict[str, Voice] = {"human": "user", "assistant": "assistant"}
 
 
 def is_claude_ai(record: Record) -> bool:
@@ -53,7 +54,7 @@ def _turns(record: Record, settings: Settings, skipped: Counter[str]) -> Iterato
             when = own
         # Beside blocks, `text` repeats thinking and filler. Old exports have only it.
         content = message.get("content") or message.get("text")
-        if not (voice := _VOICES.get(label(message.get("sender")))):
+        if not (voice := _VOICES.get(keyword(message.get("sender")))):
             skipped[MALFORMED] += 1
         elif text := block_text(content, ("text", "voice_note")):
             yield Turn(voice, text, None, when, label(message.get("uuid")))

@@ -26,7 +26,7 @@ def read_claude_memories(
     for record in map(fields, records):
         for document in _documents(record):
             if isinstance(document, str):
-                text = _TITLE.sub("", cleaned_text(document, source.redacted))
+                text = _TITLE.sub("", cleaned_text(document.strip(), source.redacted))
                 paragraphs = filter(None, map(str.strip, text.split("\n\n")))
                 turns = [Turn("model", part, SPEAKER) for part in paragraphs]
                 source.conversations.append(Conversation(turns))

@@ -91,7 +91,7 @@ def intact_values(text: str, skipped: Counter[str]) -> list[object]:
 def json_lines(lines: Iterable[str], skipped: Counter[str]) -> Iterator[object]:
     for line in filter(str.strip, lines):
         try:
-            yield _DECODER.decode(line)
+            yield _DECODER.decode(line.rstrip().removesuffix(","))
         except (RecursionError, ValueError):
             skipped[BROKEN] += 1
 

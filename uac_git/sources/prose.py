@@ -17,7 +17,8 @@ _CODE = re.compile(
     r"\s*(?:import [\w.{\"*]+(?:$|[,;]| as | from )|from [\w.]+ import |#include\b"
     r"|(?:def|fn|func|function) \w+ ?\(|class \w+ ?[(:{]|package [\w.]+;?$"
     r"|(?:(?:const|let|var|export) )?[\w.\[\]\"'$]+ ?[-+:]?= ?\S|[\w.]+\(.*\);?$"
-    r"|(?:SELECT|INSERT|CREATE|UPDATE) |</?\w+(?: [^<>]*)?>|\[[\w.]+\]$|[})\]]+[,;]?$"
+    r"|//|/\*|\[?\{\s*\"|(?:SELECT|INSERT|CREATE|UPDATE) |</?\w+(?:"
+    r" [^<>]*)?>|\[[\w.]+\]$|[})\]]+[,;]?$"
     r"|\"[^\"]*\": |.*(?:[{}]|\);)$|\s{2,}(?:return|if|for|while|else)\b"
     r"|[\[\d][^a-z]{0,40}\b(?:INFO|DEBUG|WARN|WARNING|ERROR)\b)"
 )

@@ -58,6 +58,8 @@ _PEEK = 200
 _JSON = re.compile(
     r'\s*(\{(?!\\rtf)|\[\s*(\[(?![^\W\d])|[{"]|\](?! \w)|$|[\d\s,.]+\]\s*$))'
 )
+# Left by copying from a terminal.
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _NOTE_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 # Their "key: value" lines look like turns.
 _KEY_VALUE_SUFFIXES = (".yaml", ".yml", ".cfg", ".conf", ".ini", ".css", ".py", ".eml")
@@ -94,7 +96,7 @@ def read_file(
         if rows := _tables(data, file, settings):
             return rows
         raise InputError(f"this JSON holds no messages, and is no table; {SHAPE}")
-    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"\r\n?", "\n", _COLOUR.sub("", text))
     if is_whatsapp(lines := text.split("\n")):
         return read_whatsapp(lines, file.name, settings.date_order)
     return _tables(data, file, settings) or _written(

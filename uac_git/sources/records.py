@@ -21,11 +21,15 @@ def label(value: object) -> str | None:
     return None if value is None else str(value).strip() or None
 
 
+def keyword(value: object) -> str:
+    return str(value).strip().casefold()
+
+
 def block_text(content: object, kinds: tuple[str, ...] = ("text",)) -> str:
     """Never recurses: tool results nest text that the person didn't write."""
     if isinstance(content, str):
         return content.strip()
-    blocks = (b for b in map(fields, items(content)) if b.get("type") in kinds)
+    blocks = (b for b in map(fields, items(content)) if keyword(b.get("type")) in kinds)
     return "\n".join(
         b["text"] for b in blocks if isinstance(b.get("text"), str)
     ).strip()

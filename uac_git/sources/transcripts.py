@@ -28,8 +28,6 @@ _TURN = re.compile(
     rf"(?: ?[\[(](?P<after>{DATE})[\])])?\*{{0,2}} ?[:：](?!//|\d\d)\*{{0,2}}",
     re.IGNORECASE,
 )
-# Left by copying from a terminal.
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _OWNERS = {"user", "human", "me", "you", "you said"}
 _ASSISTANTS = {
     "assistant",
@@ -56,6 +54,10 @@ _NOT_NAMES = {
 }
 
 
+_SPEECH = re.compile(
+    r"\b(?:i|im|my|we|you|hi|hey|hello|thanks|ok|yes)\b|[?!？！]|[.。]\s*$",
+    re.IGNORECASE,
+)
 _ROLE_HEADING = re.compile(
     rf"^(?:#+ |\*\*)({'|'.join(sorted(_OWNERS | _ASSISTANTS | _MACHINES))})[*: ]*$",
     re.IGNORECASE | re.MULTILINE,
@@ -76,9 +78,11 @@ def is_transcript(lines: list[str], owners: Collection[str]) -> bool:
     labels = _labels(lines)
     speakers = _speakers(lines, owners) - set(PHRASES["note_labels"])
     turns = Counter(label for label in labels if label in speakers)
+    is_owners = not turns.keys().isdisjoint({*_OWNERS, *map(str.casefold, owners)})
+    if not (is_owners or turns.keys() & _ASSISTANTS or _is_speech(lines, speakers)):
+        return False
     if turns.total() * 3 >= len(labels) > 0:
         return True
-    is_owners = not turns.keys().isdisjoint({*_OWNERS, *map(str.casefold, owners)})
     if is_owners and (len(turns) > 1 or labels[0] in turns):
         return True
     # People who take turns, or an assistant that speaks again.
@@ -93,9 +97,18 @@ def labelled_headings(text: str) -> str | None:
     return _ROLE_HEADING.sub(r"\1:", text) if is_chat else None
 
 
+def _is_speech(lines: list[str], speakers: set[str]) -> bool:
+    """Not a list such as "Cardiologist: Dr Patel"."""
+    return any(
+        turn["before"] or turn["after"] or _SPEECH.search(turn.string, turn.end())
+        for turn in filter(None, map(_TURN.match, lines))
+        if turn["name"].casefold() in speakers
+    )
+
+
 def _labels(lines: list[str]) -> list[str]:
     """For each line of the body, its label or nothing."""
-    rows = (_COLOUR.sub("", line) for line in lines if line.strip())
+    rows = filter(str.strip, lines)
     body = (
         row
         for row in rows
@@ -113,7 +126,7 @@ def read_transcript(
     turns: list[tuple[str, str | None, list[str]]] = []
     day = None
     skipped: Counter[str] = Counter()
-    lines = re.split(r"\r\n?|\n", _COLOUR.sub("", text))
+    lines = text.split("\n")
     speakers = _speakers(lines, owners)
     for line in lines:
         if len(line) < 120 and (heading := _HEADING.fullmatch(line)):

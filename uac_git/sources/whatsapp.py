@@ -72,7 +72,7 @@ def read_whatsapp(lines: list[str], name: str, order: DateOrder | None) -> Sourc
     skipped: Counter[str] = Counter()
     turns = []
     for header, rows in entries:
-        entry = "\n".join(rows).rstrip()
+        entry = "\n".join(map(str.rstrip, rows)).rstrip()
         sender = _SENDER.match(entry)
         if (
             not sender
