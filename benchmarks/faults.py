@@ -102,7 +102,7 @@ def kills(root: Path, wanted: int) -> str:
         began = time.monotonic()
         process = start(folder, action, *given.get(action, []))
         with suppress(subprocess.TimeoutExpired):
-            process.wait(chance.uniform(0.1, 1.3 * seconds[action]))
+            process.wait(chance.uniform(0.1, 1.5 * seconds[action]))
         # Half the time its git children die with it, and half the time they live on.
         if process.poll() is None:
             chance.choice([os.kill, os.killpg])(process.pid, signal.SIGKILL)
@@ -112,6 +112,9 @@ def kills(root: Path, wanted: int) -> str:
         if process.returncode:
             killed[action] += 1
             seconds[action] *= 1.05
+            # The next command, which must work and whose write must last.
+            must(folder, "remember", text := sentence(number + 5_000))
+            kept[text] = folder
             continue
         seconds[action] = time.monotonic() - began
         kept |= {text: folder} if action == "remember" else {}

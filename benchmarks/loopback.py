@@ -146,12 +146,15 @@ def _envelope(path: str, body: Json, reply: Raw) -> Json:
             "usage": {"prompt_tokens": sent, "completion_tokens": written},
         }
     thinking = {"type": "thinking", "thinking": "Scripted.", "signature": "x"}
+    block = {"type": "text", "text": reply.text}
+    if reply.stop == "tool_use":
+        block = {"type": "tool_use", "id": "toolu_1", **json.loads(reply.text)}
     return {
         "id": "msg_scripted",
         "type": "message",
         "role": "assistant",
         "model": body["model"],
-        "content": [thinking, {"type": "text", "text": reply.text}],
+        "content": [thinking, block],
         "stop_reason": reply.stop,
         "usage": {"input_tokens": sent, "output_tokens": written},
     }

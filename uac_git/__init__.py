@@ -3,6 +3,7 @@
 The names here are the public API. Every submodule is private.
 """
 
+from uac_git.agents.tools import Tools
 from uac_git.memory import Memory
 from uac_git.model.errors import (
     EngineError,
@@ -44,6 +45,7 @@ __all__ = [
     "QueryResult",
     "RepositoryError",
     "Status",
+    "Tools",
     "Trail",
     "UacError",
     "WriteResult",

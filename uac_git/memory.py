@@ -23,6 +23,7 @@ from uac_git.model.trails import Diff, Erasure, Trail
 from uac_git.operations import (
     ack,
     agent,
+    archive,
     ask,
     check,
     create,
@@ -124,6 +125,12 @@ class Memory:
             structure=structure,
             dry_run=dry_run,
         )
+
+    def archive(
+        self, *sources: Input, me: str | None = None, date: When = None
+    ) -> WriteResult:
+        """Store messages now, and leave them pending for a later `structure`."""
+        return archive.archive(self._workspace, sources, me, date)
 
     def remember(
         self, text: str, *, date: When = None, engine: str | None = None

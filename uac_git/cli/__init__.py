@@ -1,9 +1,20 @@
 """The `uac-git` command."""
 
-from uac_git.cli import alerts, audit, hook, reading, recall, rules, starting, writing
+from uac_git.cli import (
+    agents,
+    alerts,
+    audit,
+    hook,
+    reading,
+    recall,
+    rules,
+    starting,
+    writing,
+)
 from uac_git.cli.root import main
 
 __all__ = [
+    "agents",
     "alerts",
     "audit",
     "hook",

@@ -128,6 +128,8 @@ class WriteResult:
     records: list[RecordChange] = field(default_factory=list)
     raised: list[Alert] = field(default_factory=list)
     cleared: list[Alert] = field(default_factory=list)
+    # The new facts that gave no record; of a large import, the last few.
+    left_untyped: list[Evidence] = field(default_factory=list)
     # These three describe the whole memory afterwards, as in a check.
     errors: list[Finding] = field(default_factory=list)
     pending: int = 0
@@ -154,6 +156,7 @@ class Status:
     withheld: int
     rules: int
     collections: dict[str, int]
+    domains: list[str]
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ def status(workspace: Workspace) -> Status:
         records=len(state.records),
         withheld=len(state.withheld),
         rules=len(rule_names(snapshot.code)),
+        domains=sorted({kind.domain for kind in state.types.values()}),
         collections=dict(Counter(r.collection for r in state.records.values())),
     )
 

@@ -12,7 +12,7 @@ from uac_git.engines.models.engine import ModelEngine
 from uac_git.gate.gate import gate
 from uac_git.model.errors import EngineError, GateError, UacError
 from uac_git.model.lines import Fact, Line, Message
-from uac_git.model.results import CheckResult, Commit, Tokens, WriteResult
+from uac_git.model.results import CheckResult, Commit, Evidence, Tokens, WriteResult
 from uac_git.model.settings import RENDERER
 from uac_git.model.text import count
 from uac_git.model.times import now
@@ -171,6 +171,8 @@ class Write:
         raised, cleared = alert_changes(
             self._before or self._check(first), self._check(head)
         )
+        new = {line.id for line in self._lines}
+        left = [fact for fact in head.state.untyped if fact.id in new]
         self.result = WriteResult(
             engine=self.engine,
             tokens=self.model.meter.total if self.model else None,
@@ -180,6 +182,9 @@ class Write:
             records=record_changes(first.state, head.state),
             raised=raised,
             cleared=cleared,
+            left_untyped=[
+                Evidence(f.id, f.said, f.speaker, f.quote) for f in left[-_MOST_NOTES:]
+            ],
             errors=after.errors,
             pending=after.pending,
             untyped=after.untyped,

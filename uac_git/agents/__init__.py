@@ -1,0 +1,1 @@
+"""Front ends for agents: tools, the MCP server, and Claude Code's hooks."""
