@@ -75,6 +75,15 @@ def test_a_name_that_is_taken_and_does_not_fit_is_refused(memory, other, dry_run
     assert fingerprint(memory) == before
 
 
+def test_a_corrected_file_is_typed_afresh_after_undo(memory):
+    wrong = ingest(memory, "costs.csv", "item,cost\na,1\nb,2\nc,3\nd,oops\n")
+    assert "costs: Column cost is text because of 'oops' in line 5." in wrong.notes
+    memory.undo()
+    ingest(memory, "costs.csv", "item,cost\na,1\nb,2\nc,3\nd,4\n")
+    assert value(memory, "sum(c.cost for c in costs)") == 10
+    assert memory.verify() == []
+
+
 def test_allergies_reach_the_rules_and_keep_their_owner(memory):
     memory.remember("My dentist prescribed me amoxicillin.")
     assert not ingest(memory, "allergies.csv", "Substance,who\npenicillin,Sam\n").raised

@@ -18,7 +18,7 @@ from uac_git.intake.records import person
 from uac_git.intake.rows import quoted, records_by_message, row_text, row_values
 from uac_git.intake.table import Outcome, Table
 from uac_git.model.ids import digest, make_id
-from uac_git.model.lines import Message, Set
+from uac_git.model.lines import DATA, Declare, Extend, Message, Set, Supersede
 from uac_git.model.schema import OWNER, Field, RecordType, Value, natural_key
 from uac_git.model.times import now
 
@@ -49,6 +49,7 @@ def add_rows(
     undated: str | None,
 ) -> None:
     """Raises ValueError if the table does not fit the collection."""
+    _release_if_empty(draft, head, outcome.collection)
     before = draft.types.get(outcome.collection)
     rows = fitted_rows(draft, table, outcome)
     kind = draft.types[outcome.collection]
@@ -64,6 +65,24 @@ def add_rows(
     shared &= {column.name for column in table.columns}
     _recognise(head, list(entries.values()), shared | {"who"})
     _store(draft, head, kind, list(entries.values()), outcome)
+
+
+def _release_if_empty(draft: Draft, head: Snapshot, collection: str) -> None:
+    """Undo keeps types, and a corrected file must not inherit the wrong ones."""
+    state = head.state
+    kind = state.types.get(collection)
+    shelves = (state.records, state.retired, state.withheld)
+    records = (record for shelf in shelves for record in shelf.values())
+    if not kind or kind.standard or any(r.collection == collection for r in records):
+        return
+    edits = [
+        line
+        for line in head.logs.lines.values()
+        if isinstance(line, Declare | Extend) and line.type.collection == collection
+    ]
+    if all(edit.engine == DATA for edit in edits):
+        draft.add(Supersede, targets=tuple(sorted(edit.id for edit in edits)))
+        del draft.types[collection]
 
 
 def _own_date(table: Table) -> str | None:

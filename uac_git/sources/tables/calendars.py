@@ -1,6 +1,7 @@
 """iCalendar files to series of events, in the owner's time zone."""
 
 import re
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +32,10 @@ _FAULTS = (ValueError, TypeError, AttributeError, KeyError, OverflowError)
 
 def read_calendar(text: str, name: str, settings: Settings) -> Table:
     table = Table(name, "iCalendar", series=(found := list[Series]()))
-    calendar, events = _components(text, table)
+    with warnings.catch_warnings():
+        # The library warns that it reads /mozilla.org/Europe/Berlin as Europe/Berlin.
+        warnings.simplefilter("ignore")
+        calendar, events = _components(text, table)
     reader = _Reader(
         zone=ZoneInfo(settings.timezone),
         home=_zone(str(calendar.get("X-WR-TIMEZONE", ""))),
@@ -53,7 +57,8 @@ def read_calendar(text: str, name: str, settings: Settings) -> Table:
         else:
             check_size(size := size + len(found[-1].events), 0)
     if not found:
-        raise InputError("the calendar has no events that can be read")
+        why = "".join(f"; skipped {len(p):,} {r}" for r, p in table.skipped.items())
+        raise InputError(f"the calendar has no events that can be read{why}")
     if expanded := sum(series.expanded_from > date.min for series in found):
         table.remarks.append(
             f"{expanded:,} of the series repeat in a way that one record can't hold,"

@@ -9,7 +9,7 @@ from typing import Any
 from uac_git.sources.tables.grid import Cell, Grid, Number, check_size
 from uac_git.sources.tables.numbers import is_storable
 
-# Objects with all of these keys are conversations, whose speakers must not be lost.
+# Objects with all of these keys are conversations or memories, read elsewhere.
 _TALK = [
     {"role", "content"},
     {"role", "parts"},
@@ -20,6 +20,8 @@ _TALK = [
     {"from", "from_id"},
     {"sender_name", "timestamp_ms"},
     {"export_url"},
+    {"conversations_memory"},
+    {"memory", "user_id"},
 ]
 _DECODER = json.JSONDecoder(
     parse_float=Decimal, parse_constant=lambda _: None, strict=False
@@ -85,8 +87,9 @@ def _grid(items: Mapping[str, Any], part: str) -> Grid | None:
     rows = {place: dict(_flattened(item)) for place, item in objects.items()}
     keys = Counter(key for row in rows.values() for key in row)
     values = [value for row in rows.values() for value in row.values()]
-    nested = sum(map(_is_nested, values))
-    if max(keys.values(), default=0) * 2 <= len(rows) or nested * 2 >= len(values):
+    # A row may have a nested part, but a tree is no table.
+    nested = sum(_leaves(value) for value in values if _is_nested(value))
+    if max(keys.values(), default=0) * 2 <= len(rows) or nested >= len(values):
         return None
     check_size(len(rows), len(keys))
     grid = Grid(list(keys), part, favours_point=True)
