@@ -1,6 +1,6 @@
 """What an engine is given, and what it must answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -35,6 +35,8 @@ class Batch:
     # For a model: what each rule does, and the conflicts raised about the records.
     rules: Mapping[str, str] = field(default_factory=dict)
     conflicts: Sequence[str] = ()
+    # For a local engine, whose batch is everything: told how many facts are done.
+    progress: Callable[[int], None] | None = None
 
 
 class LocalEngine(Protocol):

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.engines.batches import batch_of
@@ -77,8 +78,10 @@ def ask_for_edits(
 
 
 def typed_locally(
-    engine: LocalEngine, head: Snapshot, facts: Sequence[Fact]
+    engine: LocalEngine,
+    head: Snapshot,
+    facts: Sequence[Fact],
+    progress: Callable[[int], None] | None = None,
 ) -> list[Line]:
-    return accept(
-        engine.structure(batch_of(head, facts, bounded=False)), head, engine.name, facts
-    )
+    batch = replace(batch_of(head, facts, bounded=False), progress=progress)
+    return accept(engine.structure(batch), head, engine.name, facts)

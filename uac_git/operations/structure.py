@@ -49,8 +49,10 @@ def catch_up(
             fact for fact in head.state.pending_facts if only in (None, fact.message)
         ]
         if facts and not isinstance(engine, ModelEngine):
-            write.workspace.progress(STEP, 0, len(facts))
-            lines = typed_locally(engine, head, facts)
+            tell = write.workspace.progress
+            lines = typed_locally(
+                engine, head, facts, lambda done: tell(STEP, done, len(facts))
+            )
             after = head.with_lines(lines)
             own = (
                 f

@@ -1,5 +1,6 @@
 """Reading and appending to the three logs."""
 
+import io
 import json
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -77,6 +78,9 @@ def parse(files: Files) -> Logs:
 
 
 def encode(line: Line) -> bytes:
+    if isinstance(line, Message) and not line.text.isascii():
+        # msgspec leaves a UTF-8 copy on each string for life, so it gets a spare one.
+        line = msgspec.structs.replace(line, text=line.text[:1] + line.text[1:])
     data = msgspec.json.encode(line)
     # Other people's readers split lines on these three too.
     for char in "\x85\u2028\u2029":
@@ -118,11 +122,13 @@ def path_of(line: Line) -> str:
 
 def appended(files: Files, lines: Iterable[Line]) -> dict[str, bytes]:
     """The new content of each log that these lines go to."""
-    parts: dict[str, list[bytes]] = {}
+    # Not lists of rows, which would hold a large import twice.
+    parts: dict[str, io.BytesIO] = {}
     for line in lines:
         path = path_of(line)
         if path not in parts:
             old = files.get(path, b"").removesuffix(b"\n")
-            parts[path] = [old] if old else []
-        parts[path].append(encode(line))
-    return {path: b"\n".join([*rows, b""]) for path, rows in parts.items()}
+            parts[path] = io.BytesIO()
+            parts[path].writelines([old, b"\n"] if old else [])
+        parts[path].writelines([encode(line), b"\n"])
+    return {path: content.getvalue() for path, content in parts.items()}

@@ -60,7 +60,11 @@ class OfflineEngine:
         by_message: dict[str, list[Fact]] = defaultdict(list)
         for fact in batch.facts:
             by_message[fact.message].append(fact)
+        done = 0
         for message, facts in by_message.items():
+            if batch.progress:
+                batch.progress(done)
+            done += len(facts)
             order = batch.settings.date_order
             clauses = read_clauses(batch.messages[message], facts, order)
             for clause in clauses:
