@@ -97,6 +97,7 @@ def test_other_peoples_lines_are_never_notes():
         ("page.txt", "<!DOCTYPE html>\n<p>I am allergic.</p>", "HTML"),
         ("a.txt", "import os\n\nclass Pet:\n    name = 'I'\n", "source code"),
         ("a.txt", '// saved\n[{"note": "I am ill"}]', "source code"),
+        ("a.txt", "jobs:\n  test:\n    steps:\n      - run: make\n", "source code"),
         ("a.srt", "I am allergic to cats\n", "not known"),
         ("a.yaml", "name: build\non: push\njobs: none\n", "not known"),
         ("a.txt", "From: ana@example.org\nTo: me\n\nI am ill.", "mail"),

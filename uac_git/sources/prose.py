@@ -8,6 +8,7 @@ _OPENINGS = {
         r"\s*<(?:[?!](?!--)|[a-z][\w:-]*(?:>|\s+[\w:-]+=))", re.I
     ),
     "source code": re.compile(r"#!/"),
+    "a Makefile": re.compile(r"(?:.*\n)*?\.PHONY:"),
     "RTF or PDF": re.compile(r"\{\\rtf|%PDF-"),
     "mail": re.compile(r"(?:From:? \S*.*@|Return-Path:|Received:|Delivered-To:|MIME-)"),
     "a contact card": re.compile(r"\s*BEGIN:VCARD"),
@@ -17,6 +18,7 @@ _CODE = re.compile(
     r"\s*(?:import [\w.{\"*]+(?:$|[,;]| as | from )|from [\w.]+ import |#include\b"
     r"|(?:def|fn|func|function) \w+ ?\(|class \w+ ?[(:{]|package [\w.]+;?$"
     r"|(?:(?:const|let|var|export) )?[\w.\[\]\"'$]+ ?[-+:]?= ?\S|[\w.]+\(.*\);?$"
+    r"|\s{2}(?:- )?[a-z_][\w-]*:(?: |$)|.*\$[({]\w+[)}]|\t\S.* --?[a-z]"
     r"|//|/\*|\[?\{\s*\"|(?:SELECT|INSERT|CREATE|UPDATE) |</?\w+(?:"
     r" [^<>]*)?>|\[[\w.]+\]$|[})\]]+[,;]?$"
     r"|\"[^\"]*\": |.*(?:[{}]|\);)$|\s{2,}(?:return|if|for|while|else)\b"
