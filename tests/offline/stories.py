@@ -6,6 +6,7 @@ from uac_git.model.lines import Fact, Message
 from uac_git.model.reply import RetireRecord
 from uac_git.model.schema import RecordType
 from uac_git.model.settings import Settings
+from uac_git.model.standard import standard_types
 
 # A Wednesday.
 SAID = "2025-01-15"
@@ -27,6 +28,7 @@ def types_of(*names):
 
 
 TYPES = types_of("allergies", "medications", "trips", "passports", "visas")
+EVERY_TYPE = types_of(*standard_types())
 
 
 def message(text, said=SAID, number=0, speaker=None, source="chat"):
@@ -93,3 +95,14 @@ def records_after(*lines, **options):
         for label, values in records.items()
         if label not in retired
     ]
+
+
+def state_after(*lines):
+    """The values of the live records of every collection, by label."""
+    state = {}
+    for edit in reply_to(*lines, types=EVERY_TYPE).edits:
+        if isinstance(edit, RetireRecord):
+            state.pop(edit.record, None)
+        else:
+            state[edit.record] = state.get(edit.record, {}) | values_of(edit)
+    return state

@@ -77,7 +77,7 @@ def test_these_are_nobodys_allergy(text):
         "Turns out I'm not allergic to eggs.",
         "I outgrew my egg allergy.",
         "the clinic says my egg allergy is gone",
-        "got tested and I was never allergic",
+        "got tested and I was never allergic to eggs",
     ],
 )
 def test_a_denied_allergy_is_retired_until_it_is_stated_again(later):

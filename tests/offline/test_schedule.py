@@ -3,10 +3,17 @@
 import pytest
 
 from tests.offline.stories import reply_to, types_of, values_of
-from uac_git.engines.offline.affairs import KEYS
 from uac_git.model.reply import RetireRecord
 
-TYPES = types_of(*KEYS)
+TYPES = types_of(
+    "events",
+    "deadlines",
+    "accounts",
+    "subscriptions",
+    "limits",
+    "instructions",
+    "payments",
+)
 
 
 def records(collection, *lines):

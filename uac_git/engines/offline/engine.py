@@ -1,45 +1,42 @@
-"""The `offline` engine: runs each collection's recogniser over each clause."""
+"""The `offline` engine: runs each collection's recogniser over each message."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from itertools import count
-from typing import NamedTuple
+from itertools import count, product
 
 from uac_git.engines.interface import Batch, Window
-from uac_git.engines.offline import (
-    affairs,
-    allergies,
-    conditions,
-    itinerary,
-    medications,
-    passports,
-    profile,
-    trips,
-    visas,
-)
-from uac_git.engines.offline.clause import Clause
-from uac_git.engines.offline.ledger import Ledger, Values
-from uac_git.engines.offline.reading import read_clauses
+from uac_git.engines.offline import profile
+from uac_git.engines.offline.health import allergies, conditions, medications
+from uac_git.engines.offline.ledger import Entry, Ledger, by_value
+from uac_git.engines.offline.money import accounts, limits, payments
+from uac_git.engines.offline.reading.joining import read_passages
+from uac_git.engines.offline.reading.splitting import read_clauses
+from uac_git.engines.offline.reading.topics import by_words
+from uac_git.engines.offline.schedule import deadlines, events
 from uac_git.engines.offline.statements import statements_in
+from uac_git.engines.offline.travel import itinerary, passports, trips, visas
 from uac_git.model.lines import Fact
 from uac_git.model.reply import AnyProposal, Reply, RetireRecord, SetRecord, Statement
 
-
-class Recogniser(NamedTuple):
-    recognise: Callable[[Clause, Ledger], None]
-    keys: Callable[[Values], Iterable[str]]
-
-
-RECOGNISERS = {
-    "allergies": Recogniser(allergies.recognise, allergies.keys),
-    "medications": Recogniser(medications.recognise, medications.keys),
-    "passports": Recogniser(passports.recognise, passports.keys),
-    "trips": Recogniser(trips.recognise, itinerary.keys),
-    "visas": Recogniser(visas.recognise, visas.keys),
-    "conditions": Recogniser(conditions.recognise, conditions.keys),
-    "attributes": Recogniser(profile.recognise_attributes, profile.attribute_keys),
-    "preferences": Recogniser(profile.recognise_preferences, profile.preference_keys),
-    "people": Recogniser(profile.recognise_people, profile.person_keys),
+# For each collection, what fills it and what its records are found by.
+_BY_CLAUSE = {
+    "allergies": (allergies.recognise, allergies.keys),
+    "medications": (medications.recognise, medications.keys),
+    "passports": (passports.recognise, by_value("country")),
+    "trips": (trips.recognise, itinerary.keys),
+    "visas": (visas.recognise, by_value("country")),
+    "conditions": (conditions.recognise, conditions.keys),
+    "attributes": (profile.recognise_attributes, by_value("name")),
+    "preferences": (profile.recognise_preferences, by_value("topic")),
+    "people": (profile.recognise_people, by_value("name", "relation")),
+}
+_BY_PASSAGE = {
+    "events": (events.recognise, by_words("title", "date")),
+    "accounts": (accounts.recognise_account, by_words("name")),
+    "subscriptions": (accounts.recognise_subscription, by_words("name")),
+    "limits": (limits.recognise_limit, by_words("scope")),
+    "instructions": (limits.recognise_instruction, by_words("scope", "account")),
+    "deadlines": (deadlines.recognise, by_words("title")),
+    "payments": (payments.recognise, by_words("payee")),
 }
 
 
@@ -67,11 +64,12 @@ class OfflineEngine:
             done += len(facts)
             order = batch.settings.date_order
             clauses = read_clauses(batch.messages[message], facts, order)
-            for clause in clauses:
-                for collection, recogniser in RECOGNISERS.items():
-                    if collection in ledgers:
-                        recogniser.recognise(clause, ledgers[collection])
-            affairs.recognise(clauses, ledgers)
+            for clause, name in product(clauses, _BY_CLAUSE):
+                if name in ledgers:
+                    _BY_CLAUSE[name][0](clause, ledgers[name])
+            for passage, name in product(read_passages(clauses), _BY_PASSAGE):
+                if name in ledgers:
+                    _BY_PASSAGE[name][0](passage, ledgers[name])
         cited = {
             fact
             for edit in edits
@@ -86,15 +84,12 @@ class OfflineEngine:
 def _ledgers(batch: Batch, edits: list[AnyProposal]) -> dict[str, Ledger]:
     """Not for a collection that is someone's own type under a standard name."""
     labels = (f"new{number}" for number in count(1))
-    keys = {name: recogniser.keys for name, recogniser in RECOGNISERS.items()}
-    return {
-        name: Ledger(
-            name,
-            keys_of,
-            (record for record in batch.records if record.collection == name),
-            edits,
-            labels.__next__,
-        )
-        for name, keys_of in (keys | affairs.KEYS).items()
-        if name in batch.types and batch.types[name].standard
-    }
+    ledgers: dict[str, Ledger] = {}
+    for name, (_, keys) in (_BY_CLAUSE | _BY_PASSAGE).items():
+        if name in batch.types and batch.types[name].standard:
+            ledgers[name] = Ledger(name, keys, edits, labels, ledgers)
+    for record in sorted(batch.records, key=lambda record: record.said or ""):
+        if ledger := ledgers.get(record.collection):
+            values = dict(record.values)
+            ledger.file(Entry(record.id, record.who, values, record.said or ""))
+    return ledgers

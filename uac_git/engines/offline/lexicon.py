@@ -2,7 +2,6 @@
 
 import re
 import runpy
-import tomllib
 import unicodedata
 from collections.abc import Container, Sequence
 from functools import cache
@@ -15,9 +14,29 @@ from uac_git.model.shipped import TEMPLATES
 _DATA = Path(__file__).parent / "data"
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
 _LONGEST_NAME = 5
-_CUES = tomllib.loads((_DATA / "cues.toml").read_text(encoding="utf-8"))
+# What the marks in a word list's entries stand for.
+_MARKS = {
+    "_": "[ -]",
+    "'": "'?",
+    # Any ending.
+    "*": r"\w*",
+    # Up to four words.
+    "~": r" (?:[\w'-]+ ){0,4}?",
+    "#": "[0-9]+",
+    "¤": "[$£€][0-9]+",
+    # The start and the end of a clause.
+    "^": "^",
+    "$": r"(?= ?(?:[^\w ]|$)| (?:and|so|but|that|then)\b)",
+}
+
+Cue = frozenset[str]
 
 WORDS = WordLists(_DATA / "words.toml")
+HEALTH = WordLists(_DATA / "health.toml")
+TRAVEL = WordLists(_DATA / "travel.toml")
+SCHEDULE = WordLists(_DATA / "schedule.toml")
+MONEY = WordLists(_DATA / "money.toml")
+PROFILE = WordLists(_DATA / "profile.toml")
 
 
 class Token(NamedTuple):
@@ -66,12 +85,14 @@ def longest_name(
     return found
 
 
-def cues(collection: str) -> dict[str, re.Pattern[str]]:
-    """For each of its lists of phrases, a pattern that finds any of them."""
-    return {
-        name: re.compile(rf"\b(?:{'|'.join(phrases)})\b")
-        for name, phrases in _CUES[collection].items()
-    }
+@cache
+def pattern(cue: Cue) -> re.Pattern[str]:
+    """Finds any of the list's entries, as whole words and the longest first."""
+    choices = "|".join(
+        "".join(_MARKS.get(mark) or re.escape(mark) for mark in entry)
+        for entry in sorted(cue, key=lambda entry: (-len(entry), entry))
+    )
+    return re.compile(rf"(?<![\w'])(?:{choices})(?!\w|'t)")
 
 
 @cache

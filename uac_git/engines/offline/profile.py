@@ -2,61 +2,63 @@
 
 import re
 
-from uac_git.engines.offline.clause import Clause
-from uac_git.engines.offline.destinations import country_named, destination_at
+from uac_git.engines.offline.health.substances import after_nouns, is_noun
 from uac_git.engines.offline.ledger import Ledger, Values, known
-from uac_git.engines.offline.lexicon import WORDS, key_of, places
-from uac_git.engines.offline.people import could_be_name, usual_relation
-from uac_git.engines.offline.substances import after_nouns, is_noun
+from uac_git.engines.offline.lexicon import PROFILE, WORDS, key_of, places
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.people import (
+    Mention,
+    could_be_name,
+    usual_relation,
+)
+from uac_git.engines.offline.reading.stance import stance
+from uac_git.engines.offline.travel.destinations import country_named, destination_at
 
 _ATTRIBUTES = re.compile(
     r"\b(?:(?P<home>(?:lives?|living|based) in|(?:moved|relocated) to)"
     r"|(?P<employer>work(?:s|ing)? (?:at|for))"
     r"|(?P<job>work(?:s|ing)? as an?)) "
-    rf"|\b(?P<role>{'|'.join(WORDS.in_order('jobs'))})\b(?!')"
+    rf"|\b(?P<role>{'|'.join(PROFILE.in_order('jobs'))})\b(?!')"
     r"|\b(?P<diet>vegan|vegetarian|pescatarian|gluten[- ]free)\b"
     r"|\b(?P<nationality>\w+ (?:citizen|national)\b)"
 )
-_TASTES = re.compile(
-    r"\b(?:(?P<likes>love|like|enjoy|adore)s?|(?P<dislikes>hate|dislike|can't stand)s?"
-    r"|(?P<avoids>avoids?|(?:don't|doesn't|never) (?:eat|drink)s?)) "
+# Only a whole clause: "that's why I love it here" is small talk.
+_TASTE = re.compile(
+    r"(?:i|we) (?:(?:really|absolutely|also|do) )?(?:(?P<likes>love|like|enjoy|adore)"
+    r"|(?P<dislikes>hate|dislike|can't stand|don't like)"
+    r"|(?P<avoids>avoid|(?:don't|never) (?:eat|drink))) (?!\w+ing\b)"
 )
-_BIRTHDAY = re.compile(r"\bbirthday(?: is|'s)? (?:on )?")
-_BEING = frozenset({"am", "is", "are", "been", "went"})
-
-
-def attribute_keys(values: Values) -> list[str]:
-    return [key_of(str(values.get("name")))]
-
-
-def preference_keys(values: Values) -> list[str]:
-    return [key_of(str(values.get("topic")))]
-
-
-def person_keys(values: Values) -> list[str]:
-    return [key_of(str(values.get("name") or values.get("relation")))]
+_NAMING = re.compile(r"(?: is)? (?:named|called) | name is ")
+_BIRTHDAY = re.compile(r" birthday(?: is|'s)? (?:on )?")
 
 
 def recognise_attributes(clause: Clause, ledger: Ledger) -> None:
-    for cue in clause.find(_ATTRIBUTES):
+    for cue in _ATTRIBUTES.finditer(clause.folded, clause.quoted_from):
         first = clause.index(cue.start())
         # Past the field of "a software engineer".
         first -= bool(cue["role"]) and is_noun(clause, first - 1)
-        claim = clause.claim(clause.tokens[first].start)
-        if not claim or not claim.affirmed or claim.links & WORDS["not_now"]:
-            continue
-        is_being = claim.links & _BEING or clause.word(
-            first - 1 - (len(claim.links))
-        ) in (
-            "i'm",
-            "im",
-            "we're",
-        )
-        if cue.lastgroup in ("role", "diet") and not is_being:
-            continue
-        if values := _attribute(clause, cue, first):
-            entry = next(iter(ledger.find(claim.who, str(values["name"]))), None)
-            ledger.set(entry, claim.who, values, [clause])
+        who = _subject(clause, first, needs_verb=cue.lastgroup in ("role", "diet"))
+        if who and (values := _attribute(clause, cue, first)):
+            ledger.set(ledger.latest(who, str(values["name"])), who, values, [clause])
+
+
+def _subject(clause: Clause, index: int, needs_verb: bool) -> str | None:
+    """These words are common, so only known ones may stand between them and someone."""
+    at = index - 1
+    while clause.word(at) in PROFILE["links"] or clause.word(at).endswith("ly"):
+        at -= 1
+    mention, claim = clause.mention_at(at), stance(clause, index)
+    is_plain = (mention and not mention.possessive) or clause.word(at) in (
+        "",
+        ",",
+        "and",
+    )
+    is_whole = not needs_verb or clause.holds(PROFILE["being"], at, index)
+    return (
+        claim.who
+        if claim and claim.affirmed and is_plain and is_whole and not clause.asked
+        else None
+    )
 
 
 def _attribute(clause: Clause, cue: re.Match[str], first: int) -> Values:
@@ -83,70 +85,55 @@ def _attribute(clause: Clause, cue: re.Match[str], first: int) -> Values:
 
 
 def recognise_preferences(clause: Clause, ledger: Ledger) -> None:
-    for cue in clause.find(_TASTES):
-        first, index = clause.index(cue.start()), clause.index(cue.end())
-        claim, topic = clause.claim(cue.start()), _phrase(clause, index)
-        rest = clause.word(index + len(topic.split()))
-        is_plain = claim and claim.links <= WORDS["emphasis"] and not claim.hedged
-        subject = clause.mention_at(first - 1 - len(claim.links)) if claim else None
-        has_subject = subject and not subject.possessive
-        if not (claim and is_plain and has_subject and topic) or rest.isalpha():
-            continue
-        is_denied = claim.negated and cue["likes"]
-        if is_denied or not claim.negated:
-            values = known(
-                topic=topic, stance="dislikes" if is_denied else cue.lastgroup
-            )
-            entry = next(iter(ledger.find(claim.who, key_of(topic))), None)
-            ledger.set(entry, claim.who, values, [clause])
+    if not (cue := _TASTE.match(clause.folded)) or not clause.is_statement:
+        return
+    first, who = clause.index(cue.end()), clause.speaker
+    topic = _phrase(clause, first)
+    if topic and not clause.word(after_nouns(clause, first)).isalpha():
+        values = known(topic=topic, stance=cue.lastgroup)
+        ledger.set(ledger.latest(who, topic), who, values, [clause])
 
 
 def recognise_people(clause: Clause, ledger: Ledger) -> None:
-    """As in "my sister Priya", "a dog named Rex" and "Priya's birthday is May 3"."""
-    for index, token in enumerate(clause.tokens):
-        word = token.word.removesuffix("'s")
-        mention = clause.mention_at(index)
-        if (
-            not mention
-            or token.start < clause.quoted_from
-            or not clause.is_stated(index)
-        ):
+    for mention in clause.people:
+        start = clause.tokens[mention.last].start
+        is_supposed = clause.has(WORDS["supposing"], 0, start)
+        if start < clause.quoted_from or is_supposed or not clause.is_statement:
             continue
-        is_mine = clause.word(mention.first) in ("my", "our")
-        name = mention.who if is_mine and mention.last > index else None
-        naming = re.match(
-            r"(?: is)? (?:named|called) | name is ", clause.folded[token.end :]
-        )
-        if naming and (is_mine or clause.word(0) in WORDS["first_person"]):
-            named = clause.tokens[clause.index(token.end + naming.end() - 1) :][:1]
-            name = named[0].text if named and could_be_name(named[0]) else None
-        values = {}
-        if word in WORDS["relations"] and name and key_of(name) not in places():
-            values = known(name=name, relation=usual_relation(word))
-        birthday = index == mention.last and _BIRTHDAY.match(
-            clause.folded, token.end + 1
-        )
-        days = [
-            s.when for s in clause.dates() if birthday and s.start == birthday.end()
-        ]
-        if (
-            days
-            and days[0]
-            and days[0].days == 1
-            and mention.who not in (None, clause.speaker)
+        for values in filter(
+            None, [_relative(clause, mention), _birthday(clause, mention)]
         ):
-            field = "relation" if mention.who in WORDS["relations"] else "name"
-            values = {field: mention.who, "birthday": days[0].iso[5:]}
-        if values:
-            entry = next(
-                iter(ledger.find(clause.speaker, person_keys(values)[0])), None
+            key = str(values.get("name") or values["relation"])
+            ledger.set(
+                ledger.latest(clause.speaker, key), clause.speaker, values, [clause]
             )
-            ledger.set(entry, clause.speaker, values, [clause])
+
+
+def _relative(clause: Clause, mention: Mention) -> Values:
+    """As in "my sister Priya" and "I have a dog named Rex"."""
+    is_mine = clause.word(mention.first) in ("my", "our")
+    for index in range(mention.first, mention.last + 1):
+        word = clause.word(index).removesuffix("'s")
+        name = mention.who if is_mine and index < mention.last else None
+        naming = _NAMING.match(clause.folded, clause.tokens[index].end)
+        if naming and (is_mine or clause.word(0) in WORDS["first_person"]):
+            named = clause.tokens[clause.index(naming.end()) :][:1]
+            name = named[0].text if named and could_be_name(named[0]) else None
+        if word in WORDS["relations"] and name and key_of(name) not in places():
+            return known(name=name, relation=usual_relation(word))
+    return {}
+
+
+def _birthday(clause: Clause, mention: Mention) -> Values:
+    cue = _BIRTHDAY.match(clause.folded, clause.tokens[mention.last].end)
+    day = cue and next((s.when for s in clause.dates() if s.start == cue.end()), None)
+    if not day or day.days > 1 or mention.who in (None, clause.speaker):
+        return {}
+    field = "relation" if mention.who in WORDS["relations"] else "name"
+    return {field: mention.who, "birthday": day.iso[5:]}
 
 
 def _phrase(clause: Clause, first: int) -> str:
     """Up to three nouns."""
     after = after_nouns(clause, first)
-    if not 0 < after - first <= 3:
-        return ""
-    return clause.text[clause.tokens[first].start : clause.tokens[after - 1].end]
+    return clause.spelling(first, after) if 0 < after - first <= 3 else ""

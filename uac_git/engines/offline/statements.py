@@ -7,8 +7,8 @@ from uac_git.engines.language.dates import annotate_dates
 from uac_git.engines.language.sentences import sentence_spans
 from uac_git.engines.language.words import WORD, fold
 from uac_git.engines.offline.lexicon import WORDS, tokenize
-from uac_git.engines.offline.people import Mention, find_people
-from uac_git.engines.offline.reading import day_said, is_question
+from uac_git.engines.offline.reading.people import Mention, find_people, last_other
+from uac_git.engines.offline.reading.splitting import day_said, is_question
 from uac_git.model.lines import Message
 from uac_git.model.reply import Statement
 from uac_git.model.schema import OWNER
@@ -32,8 +32,7 @@ def statements_in(message: Message, settings: Settings) -> Iterator[Statement]:
         if keeps_all or _says_something(quote):
             people = find_people(tokenize(quote[:_OPENING]), speaker, third)
             subject = _subject(people, speaker)
-            others = [m.who for m in people if m.who not in (speaker, None)]
-            third = others[-1] if others else third
+            third = last_other(people, speaker) or third
             text = annotate_dates(quote, said, settings.date_order)
             yield Statement(message.id, quote, text, subject)
 

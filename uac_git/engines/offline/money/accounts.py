@@ -1,33 +1,29 @@
 """Accounts that are closed and subscriptions that are cancelled, or taken up again."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from uac_git.engines.language.periods import Period
-from uac_git.engines.offline.ledger import Ledger, Values, known
-from uac_git.engines.offline.lexicon import key_of, places
+from uac_git.engines.offline.ledger import Entry, Ledger, known
+from uac_git.engines.offline.lexicon import MONEY, Cue, key_of, places
 from uac_git.engines.offline.money.names import (
-    MONEY,
     account_among,
     is_account,
     named,
     names_in,
     period_of,
 )
-from uac_git.engines.offline.passages.passage import Passage, sources_of
-from uac_git.engines.offline.passages.topics import Phrase, recall, stems
+from uac_git.engines.offline.reading.passage import Passage, sources_of
+from uac_git.engines.offline.reading.topics import Phrase, recall
 
 # As in "my membership at Ironleaf" and "Forkful, the meal kit".
 _JOINER = re.compile(r", (?:the|my|that) | (?:at|to|with|from) (?:the )?")
 
 
-def keys(values: Values) -> list[str]:
-    return stems(values.get("name"))
-
-
 def recognise_account(passage: Passage, accounts: Ledger) -> None:
-    if passage.reports(MONEY["reopened"]) and (entry := recall(accounts, passage)):
-        accounts.set(entry, entry.who, {"closed": None}, passage.sources)
+    if entry := _taken_up(passage, MONEY["reopened"], accounts):
+        accounts.update(entry, {"closed": None}, passage.sources)
     elif passage.own and (cue := passage.reports(MONEY["closed"])):
         names = _objects(passage, cue)
         is_service = passage.has(MONEY["memberships"]) or passage.has(MONEY["branch"])
@@ -54,16 +50,31 @@ def recognise_subscription(passage: Passage, subscriptions: Ledger) -> None:
     surely = passage.reports(MONEY["surely_cancelled"])
     if cue := surely or passage.reports(MONEY["cancelled"]):
         _cancel(passage, subscriptions, cue)
-    elif entry and passage.reports(MONEY["rejoined"]):
+    elif entry and _taken_up(passage, MONEY["rejoined"], subscriptions):
         values = {"cancelled": None, "last_charge": None}
-        subscriptions.set(entry, entry.who, values, passage.sources)
+        subscriptions.update(entry, values, passage.sources)
     elif entry and passage.has(MONEY["last_charge"]):
         is_disputed = any(other.has(MONEY["disputed"]) for other in passage.story)
         if not is_disputed and (passage.spans or passage.amounts):
             owed = known(last_charge=_last_charge(passage)[0] or _when(passage))
-            subscriptions.set(entry, entry.who, owed, passage.sources)
+            subscriptions.update(entry, owed, passage.sources)
     elif passage.amounts and passage.has(MONEY["memberships"]):
         _subscribe(passage, subscriptions)
+
+
+def _taken_up(passage: Passage, cue: Cue, ledger: Ledger) -> Entry | None:
+    verb = passage.reports(cue)
+    if not verb or not passage.own or passage.has(MONEY["branch"]):
+        return None
+    # In "signed up for Hulu instead of Netflix", only the first name counts.
+    names = [name.text for name in _objects(passage, verb)[:1]]
+    entry = (
+        recall(ledger, replace(passage, text=" ".join(names)))
+        if names
+        else recall(ledger, passage)
+    )
+    when = passage.spans[0].when if passage.spans else None
+    return entry if entry and not entry.is_newer_than(when) else None
 
 
 def _subscribe(passage: Passage, subscriptions: Ledger) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from uac_git.engines.offline.ledger import Ledger, Values, known
+from uac_git.engines.offline.lexicon import MONEY
 from uac_git.engines.offline.money.names import (
-    MONEY,
     account_among,
     category_of,
     is_account,
@@ -12,13 +12,8 @@ from uac_git.engines.offline.money.names import (
     names_in,
     period_of,
 )
-from uac_git.engines.offline.passages.passage import Passage, sources_of
-from uac_git.engines.offline.passages.topics import ANY, recall, referent, stems
-
-
-def keys(values: Values) -> list[str]:
-    scope = values.get("scope")
-    return [ANY, str(scope), *stems(scope), *stems(values.get("account"))]
+from uac_git.engines.offline.reading.passage import Passage, sources_of
+from uac_git.engines.offline.reading.topics import affects, recall, referent
 
 
 def states_limit(passage: Passage) -> bool:
@@ -42,7 +37,7 @@ def recognise_limit(passage: Passage, limits: Ledger) -> None:
                 _limit(part, limits)
     elif passage.has(MONEY["limiting"]) and passage.reports(MONEY["lifted"]):
         entry = referent(limits, passage)
-        if entry:
+        if entry and affects(passage, MONEY["lifted"], entry):
             limits.retire(entry, passage.sources[0])
 
 
@@ -53,7 +48,7 @@ def _change(passage: Passage, limits: Ledger) -> bool:
     period = period_of(passage)
     entry = referent(limits, passage, lambda e: period in (None, e.values["period"]))
     if entry:
-        limits.set(entry, entry.who, {"amount": sums[-1].value}, passage.sources)
+        limits.update(entry, {"amount": sums[-1].value}, passage.sources)
     return bool(entry)
 
 
@@ -88,7 +83,8 @@ def _scope(passage: Passage) -> tuple[str | None, Passage]:
 
 
 def recognise_instruction(passage: Passage, instructions: Ledger) -> None:
-    if passage.has(MONEY["revoked"]) and (entry := recall(instructions, passage)):
+    is_revoked = passage.own and passage.reports(MONEY["revoked"])
+    if is_revoked and (entry := recall(instructions, passage)):
         instructions.retire(entry, passage.sources[0])
     elif values := instruction_in(passage):
         values = {**values, "since": passage.said.isoformat()}

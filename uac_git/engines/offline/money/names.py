@@ -1,20 +1,22 @@
 """The accounts, payees and services that a passage names."""
 
 import re
-from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from uac_git.engines.language.words import WORD, WordLists, fold
+from uac_git.engines.language.words import WORD, fold
 from uac_git.engines.offline.ledger import Entry, Ledger
-from uac_git.engines.offline.passages.passage import Passage
-from uac_git.engines.offline.passages.topics import Phrase, is_telling, stems
-
-MONEY = WordLists(Path(__file__).parent / "cues.toml")
+from uac_git.engines.offline.lexicon import MONEY
+from uac_git.engines.offline.reading.passage import Passage
+from uac_git.engines.offline.reading.topics import Phrase, is_telling, stems
 
 _ACCOUNT_WORDS = MONEY["account_nouns"] | MONEY["providers"]
 _LAST_DIGITS = re.compile(r"\b(?:ending|ends) (?:in |with )?[0-9]{4}\b")
 _GENERIC = frozenset(stems("account card bank the membership subscription plan"))
+_NAMED_IN = {
+    "account": {"accounts": "name", "instructions": "account"},
+    "service": {"subscriptions": "name"},
+    "scope": {"instructions": "scope", "limits": "scope"},
+}
 _KINDS = frozenset(stems(" ".join(MONEY["kinds"])))
 
 
@@ -23,7 +25,9 @@ def names_in(passage: Passage) -> list[Phrase]:
     text = passage.wording
     names: list[Phrase] = []
     for word in WORD.finditer(text):
-        is_titled = word[0].istitle() and text.endswith("The ", 0, word.start())
+        is_titled = word[0].istitle() and text.endswith(
+            ("The ", "the "), 0, word.start()
+        )
         if is_titled or (is_telling(word[0]) and fold(word[0]) not in MONEY["vague"]):
             start = word.start()
             if names and text[names[-1].end : start] in (" ", " & ", " One ", " one "):
@@ -68,27 +72,13 @@ def named(ledger: Ledger, who: str, field: str, name: str) -> Entry | None:
     return next((entry for entry in alike if entry.live), None)
 
 
-class Directory(NamedTuple):
-    """The names on record. Rules join by name, so a payment must spell them alike."""
-
-    ledgers: Mapping[str, Ledger]
-    who: str
-
-    def account(self, name: str) -> str | None:
-        return self._find(name, accounts="name", instructions="account")
-
-    def service(self, name: str) -> str | None:
-        return self._find(name, subscriptions="name")
-
-    def scope(self, name: str) -> str | None:
-        return self._find(name, instructions="scope", limits="scope")
-
-    def _find(self, name: str, **fields: str) -> str | None:
-        for collection, field in fields.items():
-            ledger = self.ledgers.get(collection)
-            if ledger and (entry := named(ledger, self.who, field, name)):
-                return str(entry.values[field])
-        return None
+def on_record(ledger: Ledger, who: str, kind: str, name: str) -> str | None:
+    """How the records spell a name. Rules join by name, so a payment must agree."""
+    for collection, field in _NAMED_IN[kind].items():
+        other = ledger.others.get(collection)
+        if other and (entry := named(other, who, field, name)):
+            return str(entry.values[field])
+    return None
 
 
 def category_of(passage: Passage) -> str | None:

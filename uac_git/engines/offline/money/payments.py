@@ -1,36 +1,32 @@
 """Money paid or about to be, and payments that are refunded, changed or called off."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from uac_git.engines.language.periods import Period
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
+from uac_git.engines.offline.lexicon import MONEY
 from uac_git.engines.offline.money.limits import instruction_in, states_limit
 from uac_git.engines.offline.money.names import (
-    MONEY,
-    Directory,
     account_among,
     category_of,
     is_account,
     names_in,
+    on_record,
 )
-from uac_git.engines.offline.passages.passage import Passage, sources_of
-from uac_git.engines.offline.passages.topics import (
-    ANY,
-    Phrase,
-    recall,
-    referent,
-    stems,
-)
+from uac_git.engines.offline.reading.passage import Passage, sources_of
+from uac_git.engines.offline.reading.topics import Phrase, affects, recall, referent
 
 _Found = TypeVar("_Found")
+# Later in a sentence, "bought" only describes something.
+_OPENING = 12
+# Gives the spelling on record of an "account", a "service" or a "scope".
+Directory = Callable[[str, str], str | None]
 
 
-def keys(values: Values) -> list[str]:
-    return [ANY, *stems(values.get("payee"))]
-
-
-def recognise(passage: Passage, payments: Ledger, directory: Directory) -> None:
+def recognise(passage: Passage, payments: Ledger) -> None:
+    directory = partial(on_record, payments, passage.who)
     if _revise(passage, payments, directory) or not _tells_of_spending(passage):
         return
     for part in passage.split(passage.amounts):
@@ -67,10 +63,11 @@ def _record(
     payee, namer = _first(story, lambda passage: _payee(passage, directory))
     when, dated = _first(story, _date)
     amount = part.amounts[0] if part.amounts else None
-    is_watched = payee and (directory.service(payee) or directory.scope(payee))
+    is_watched = payee and (directory("service", payee) or directory("scope", payee))
     # A return window, told of later, counts from the day of a purchase.
     is_past = when and when.first <= part.said
-    is_purchase = dated is part and is_past and part.reports(MONEY["buying"])
+    bought = part.reports(MONEY["buying"])
+    is_purchase = dated is part and is_past and bought and bought.start() < _OPENING
     if not (payee or account and amount) or not (
         amount or is_watched or account or is_purchase
     ):
@@ -80,7 +77,7 @@ def _record(
         when.first == part.said and whole.reports(MONEY["paid"])
     )
     scopes = (
-        directory.scope(name.text) for name in names_in(part) if not is_account(name)
+        directory("scope", name.text) for name in names_in(part) if not is_account(name)
     )
     values = known(
         date=when,
@@ -123,7 +120,7 @@ def _account(passage: Passage, directory: Directory) -> str | None:
         if passage.follows(MONEY["old"], offset):
             return False
         is_led = passage.follows(MONEY["through"], offset)
-        return is_account(name) or bool(is_led and directory.account(name.text))
+        return is_account(name) or bool(is_led and directory("account", name.text))
 
     names = list(filter(pays, names_in(passage)))
     # In "switched it from Chase to Ally", the one that counts comes last.
@@ -131,13 +128,15 @@ def _account(passage: Passage, directory: Directory) -> str | None:
     if means := passage.has(MONEY["means"]):
         return means[0].split(maxsplit=1)[-1]
     if not name and passage.has(MONEY["transferring"]):
-        return directory.scope("bank")
-    return name and (directory.account(name) or directory.scope(name) or name)
+        return directory("scope", "bank")
+    return name and (directory("account", name) or directory("scope", name) or name)
 
 
 def _payee(passage: Passage, directory: Directory) -> str | None:
     names = [name for name in names_in(passage) if not is_account(name)]
-    if service := next(filter(None, (directory.service(n.text) for n in names)), None):
+    if service := next(
+        filter(None, (directory("service", n.text) for n in names)), None
+    ):
         return service
     near = passage.amounts[0].start if passage.amounts else 0
     names.sort(key=lambda name: min(abs(name.start - near), abs(name.end - near)))
@@ -148,11 +147,13 @@ def _revise(passage: Passage, payments: Ledger, directory: Directory) -> bool:
     values: Values = {}
     entry = None
     if passage.reports(MONEY["refunded"]):
-        entry, values = referent(payments, passage), {"status": "refunded"}
-    elif passage.reports(MONEY["stopped"]) or passage.has(MONEY["in_parts"]):
-        entry, values = referent(payments, passage, _is_planned), {
-            "status": "cancelled"
-        }
+        entry = referent(payments, passage)
+        if affects(passage, MONEY["refunded"], entry):
+            values = {"status": "refunded"}
+    elif passage.reports(MONEY["stopped"] | MONEY["in_parts"]):
+        entry = referent(payments, passage, _is_planned)
+        if affects(passage, MONEY["stopped"] | MONEY["in_parts"], entry):
+            values = {"status": "cancelled"}
     elif passage.reports(MONEY["changed"]) and not states_limit(passage):
         entry = referent(payments, passage, _is_planned)
         sums = [
@@ -161,7 +162,7 @@ def _revise(passage: Passage, payments: Ledger, directory: Directory) -> bool:
         account = _account(passage, directory)
         values = known(amount=sums[-1].value if sums else None, account=account)
     if values and entry:
-        payments.set(entry, entry.who, values, passage.sources)
+        payments.update(entry, values, passage.sources)
     return bool(values and entry)
 
 

@@ -3,27 +3,24 @@
 from dataclasses import replace
 
 from uac_git.engines.language.dates import DateSpan
-from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
-from uac_git.engines.offline.passages.passage import Passage, sources_of
-from uac_git.engines.offline.passages.topics import (
-    ANY,
+from uac_git.engines.offline.ledger import Entry, Ledger, known
+from uac_git.engines.offline.lexicon import SCHEDULE, WORDS
+from uac_git.engines.offline.reading.passage import Passage, sources_of
+from uac_git.engines.offline.reading.topics import (
+    affects,
+    is_telling,
     recall,
     referent,
     stems,
     title_of,
 )
 from uac_git.engines.offline.schedule import windows
-from uac_git.engines.offline.schedule.cues import SCHEDULE
 
 
-def keys(values: Values) -> list[str]:
-    return [ANY, *stems(values.get("title"))]
-
-
-def recognise(passage: Passage, deadlines: Ledger, payments: Ledger | None) -> None:
+def recognise(passage: Passage, deadlines: Ledger) -> None:
     if _postpone(passage, deadlines):
         return
-    if passage.own and windows.recognise(passage, deadlines, payments):
+    if passage.own and windows.recognise(passage, deadlines):
         return
     parts = list(passage.split(passage.spans)) if passage.own else []
     if not [part for part in parts if _state(part, deadlines)]:
@@ -38,7 +35,7 @@ def _state(passage: Passage, deadlines: Ledger) -> bool:
     named = title_of(passage, span.start)
     topic = replace(passage, text=named[0]) if named else passage
     if entry := recall(deadlines, topic, lambda e: _is_same(e, due.iso, topic)):
-        deadlines.set(entry, entry.who, known(due=due), passage.sources)
+        deadlines.update(entry, known(due=due), passage.sources)
     elif named and due.days <= 31:
         status = "done" if _is_met(passage, span.end) else "open"
         values = known(title=named[0], due=due, status=status)
@@ -76,7 +73,11 @@ def _is_due(passage: Passage, offset: int) -> bool:
 def _is_met(passage: Passage, offset: int) -> bool:
     """As in "it was due on Friday, and I've sent it"."""
     done = passage.reports(SCHEDULE["done"])
-    return bool(done and (done.start() > offset or "already" in passage.folded))
+    if not done or any(
+        map(is_telling, set(passage.object_of(done)) - WORDS["stand_ins"])
+    ):
+        return False
+    return bool(done.start() > offset or "already" in passage.folded)
 
 
 def _is_same(entry: Entry, due: str, topic: Passage) -> bool:
@@ -100,15 +101,19 @@ def _postpone(passage: Passage, deadlines: Ledger) -> bool:
     if not entry or windows.has_window(passage):
         return False
     if due := dues[-1] if dues else windows.extended(entry, passage):
-        deadlines.set(entry, entry.who, known(due=due), passage.sources)
+        deadlines.update(entry, known(due=due), passage.sources)
     return bool(due)
 
 
 def _close(passage: Passage, deadlines: Ledger) -> None:
-    is_done = passage.reports(SCHEDULE["done"]) and not passage.has(SCHEDULE["partly"])
-    if not (is_done or passage.reports(SCHEDULE["waived"])):
+    if not passage.reports(SCHEDULE["done"] | SCHEDULE["waived"]):
         return
     entry = referent(deadlines, passage, windows.is_open)
-    if entry and (passage.own or passage.has(SCHEDULE["for_me"])):
-        status = "done" if is_done else "cancelled"
-        deadlines.set(entry, entry.who, {"status": status}, passage.sources)
+    if not entry or not (passage.own or passage.has(SCHEDULE["for_me"])):
+        return
+    if affects(passage, SCHEDULE["done"], entry) and not passage.has(
+        SCHEDULE["partly"]
+    ):
+        deadlines.update(entry, {"status": "done"}, passage.sources)
+    elif affects(passage, SCHEDULE["waived"], entry):
+        deadlines.update(entry, {"status": "cancelled"}, passage.sources)

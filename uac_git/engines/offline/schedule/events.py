@@ -7,22 +7,13 @@ from datetime import date
 from uac_git.engines.language.clock import find_minutes, spell_clock
 from uac_git.engines.language.tense import tense_at
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
-from uac_git.engines.offline.lexicon import key_of, places
-from uac_git.engines.offline.passages.passage import Passage, sources_of
-from uac_git.engines.offline.passages.topics import (
-    ANY,
-    recall,
-    referent,
-    stems,
-    title_of,
-)
-from uac_git.engines.offline.schedule.cues import SCHEDULE
+from uac_git.engines.offline.lexicon import SCHEDULE, key_of, places
+from uac_git.engines.offline.reading.passage import Passage, sources_of
+from uac_git.engines.offline.reading.topics import affects, recall, referent, title_of
 from uac_git.engines.offline.schedule.weekly import occurrences, weekly_rule
 from uac_git.model.schema import Value
 
-
-def keys(values: Values) -> list[str]:
-    return [ANY, str(values.get("date")), *stems(values.get("title"))]
+_CALLED_OFF = SCHEDULE["called_off"] | SCHEDULE["denied"]
 
 
 def recognise(passage: Passage, events: Ledger) -> None:
@@ -44,7 +35,7 @@ def recognise(passage: Passage, events: Ledger) -> None:
         entry = recall(events, passage, lambda e: _is_ahead(e, passage))
         hours = _hours(passage, entry)
         if entry and hours and passage.is_firm(passage.clocks[0].start):
-            events.set(entry, entry.who, hours, passage.sources)
+            events.update(entry, hours, passage.sources)
 
 
 def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
@@ -80,6 +71,8 @@ def _book(passage: Passage, events: Ledger, offset: int, when: Values) -> None:
     is_occasion = passage.has(SCHEDULE["occasions"]) and passage.has(
         SCHEDULE["arranged"]
     )
+    if passage.follows(SCHEDULE["departing"], offset):
+        is_occasion = None
     named = title_of(passage, offset)
     is_visit = at_home and not passage.has(SCHEDULE["spending"])
     if not named or not (timed or is_visit or is_occasion):
@@ -111,7 +104,7 @@ def _whereabouts(story: list[Passage]) -> tuple[Passage | None, bool | None]:
 
 def _names_town(passage: Passage) -> bool:
     """Then it may well be where the person is travelling."""
-    after_in = re.findall(r"\b(?:in|to) (?=(\w+)( \w+)?)", passage.folded)
+    after_in = re.findall(r"\b(?<!here )(?:in|to) (?=(\w+)( \w+)?)", passage.folded)
     names = [name for one, two in after_in for name in (one, one + two)]
     return any(key_of(name) in places() for name in names)
 
@@ -160,23 +153,26 @@ def _is_ahead(entry: Entry, passage: Passage) -> bool:
 
 def _revise(passage: Passage, events: Ledger) -> bool:
     moved = passage.reports(SCHEDULE["moved"])
-    off = passage.reports(SCHEDULE["called_off"]) or passage.has(SCHEDULE["denied"])
-    quits = passage.reports(SCHEDULE["given_up"])
     covered = passage.has(SCHEDULE["covered"])
-    if not (moved or off or quits or covered) or not (entry := _meant(passage, events)):
+    is_ending = passage.reports(_CALLED_OFF | SCHEDULE["given_up"])
+    if not (moved or covered or is_ending) or not (entry := _meant(passage, events)):
         return False
+    off = affects(passage, _CALLED_OFF, entry)
+    quits = passage.own and affects(passage, SCHEDULE["given_up"], entry)
+    is_weekly = entry.values.get("repeats")
     values: Values = {}
-    if entry.values.get("repeats") and (off or moved) and not weekly_rule(passage):
+    if is_weekly and (off or moved) and not weekly_rule(passage):
         skipped = [] if quits else occurrences(entry, passage)
         values = known(skipped=skipped)
     if not values and (moved or (off and passage.has(SCHEDULE["arranged"]))):
         values = _moved(passage, entry)
-    if not values and (off or (quits and entry.values.get("repeats"))):
+    # Missing one week ends no weekly class.
+    if not values and (quits if is_weekly else off):
         values = {"status": "cancelled"}
     if not values and covered:
         values = {"at_home": False}
     if values:
-        events.set(entry, entry.who, values, passage.sources)
+        events.update(entry, values, passage.sources)
     # One week's class that moves is also an event of its own.
     return bool(values) and not (moved and "skipped" in values)
 

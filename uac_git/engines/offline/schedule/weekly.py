@@ -6,8 +6,8 @@ from datetime import date
 from uac_git.engines.language.periods import add_days
 from uac_git.engines.language.words import GRAMMAR
 from uac_git.engines.offline.ledger import Entry, Values, known
-from uac_git.engines.offline.passages.passage import Passage
-from uac_git.engines.offline.schedule.cues import SCHEDULE
+from uac_git.engines.offline.lexicon import SCHEDULE
+from uac_git.engines.offline.reading.passage import Passage
 
 _DAYS = GRAMMAR.in_order("weekdays")
 _DAY = rf"(?:{'|'.join(_DAYS)}|weekday)"

@@ -5,10 +5,10 @@ import re
 from uac_git.engines.language.periods import LENGTH, Length, Period, add_days
 from uac_git.engines.language.tense import Tense
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
-from uac_git.engines.offline.passages.cues import pattern
-from uac_git.engines.offline.passages.passage import Passage, blank, sources_of
-from uac_git.engines.offline.passages.topics import phrases, recall, referent
-from uac_git.engines.offline.schedule.cues import SCHEDULE
+from uac_git.engines.offline.lexicon import SCHEDULE, pattern
+from uac_git.engines.offline.reading.passage import Passage, sources_of
+from uac_git.engines.offline.reading.topics import phrases, recall, referent
+from uac_git.engines.offline.reading.wording import blank
 
 _KINDS = ("notice", "trial", "warranty", "return", "window")
 _LENGTH = re.compile(rf"\b(?<!not )(?<![$£€.]){LENGTH}\b(?! ago| from (?:now|today))")
@@ -25,7 +25,7 @@ def has_window(passage: Passage) -> bool:
     return bool(_kind(passage) and _length(passage))
 
 
-def recognise(passage: Passage, deadlines: Ledger, payments: Ledger | None) -> bool:
+def recognise(passage: Passage, deadlines: Ledger) -> bool:
     kind, length = _kind(passage), _length(passage)
     if not (kind and length):
         return _anchor_later(passage, deadlines)
@@ -39,11 +39,12 @@ def recognise(passage: Passage, deadlines: Ledger, payments: Ledger | None) -> b
     if entry and (not anchor or _is_same(entry, anchor)):
         if due := counts_back and entry.values.get("due"):
             values = {"anchor": due, **values, "due": None}
-        deadlines.set(entry, entry.who, values, sources_of(passage, dated))
+        deadlines.update(entry, values, sources_of(passage, dated))
         return not passage.reports(SCHEDULE["done"])
     named = [(p, other) for other in _naming(passage, dated) for p in _names(other)]
     if not named or (kind == "window" and not anchor):
         return False
+    payments = deadlines.others.get("payments")
     bought = payments and kind != "notice" and recall(payments, passage)
     if bought and not anchor:
         values["anchor"] = bought.values["date"]
@@ -89,7 +90,7 @@ def _length(passage: Passage) -> Length | None:
         key=lambda m: min(abs(m.start() - near), abs(m.end() - near)),
         default=None,
     )
-    if not match or not passage.sources[0].is_stated(1) and not passage.earlier:
+    if not match or not passage.sources[0].is_statement and not passage.earlier:
         return None
     length = Length.read(match)
     return None if length.vague else length
@@ -155,7 +156,7 @@ def _anchor_later(passage: Passage, deadlines: Ledger) -> bool:
     values: Values = known(anchor=anchor)
     entry = recall(deadlines, passage, lambda e: is_open(e) and e.values.get("offset"))
     if values and entry and not passage.reports(SCHEDULE["done"]):
-        deadlines.set(entry, entry.who, values, passage.sources)
+        deadlines.update(entry, values, passage.sources)
         return True
     if values and is_ending and passage.is_firm(passage.spans[0].start):
         for title in _names(passage):

@@ -4,42 +4,34 @@ import re
 from itertools import takewhile
 
 from uac_git.engines.language.periods import Period, add_days, find_duration
-from uac_git.engines.offline.clause import Clause
-from uac_git.engines.offline.destinations import country_named
-from uac_git.engines.offline.ledger import Ledger, Values, known
-from uac_git.engines.offline.lexicon import cues
-from uac_git.engines.offline.passports import EXPIRES
-from uac_git.engines.offline.stance import stance
+from uac_git.engines.offline.ledger import ANY, Ledger, known
+from uac_git.engines.offline.lexicon import TRAVEL
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.stance import stance
+from uac_git.engines.offline.travel.destinations import country_named
 
-_CUES = cues("visas")
 _ENTRIES = re.compile(r"\b(?:(single|one)|multi(?:ple)?)[- ]?entr(?:y|ies)\b")
-_ENDS = re.compile(r"\b(?:until|till?|through|thru|to|by|before)(?: the)? \Z")
-_STARTS = re.compile(
-    r"\b(?:from|starts?|starting|begins?|effective|kicks in)(?: on)? \Z"
-)
-
-
-def keys(values: Values) -> list[str]:
-    return [str(values.get("country")), ""]
 
 
 def recognise(clause: Clause, ledger: Ledger) -> None:
-    noun = next(clause.find(_CUES["visa"]), None)
+    noun = next(clause.find(TRAVEL["visa"]), None)
     index = clause.index(noun.start()) if noun else 0
     claim = noun and stance(clause, index)
-    if not (noun and claim and claim.affirmed) or clause.holds("visa_pending"):
+    if not (noun and claim and claim.affirmed) or clause.holds(TRAVEL["visa_pending"]):
+        return
+    if clause.word(index + 1) in TRAVEL["not_visas"]:
         return
     sequel = takewhile(lambda c: "passport" not in c.folded, clause.sequel())
-    story = [clause, *(c for c in sequel if c.has(_CUES["valid"]) or c.has(EXPIRES))]
+    story = [clause, *(c for c in sequel if c.has(TRAVEL["valid"] | TRAVEL["expires"]))]
     country = _country(clause, index)
-    held = ledger.find(claim.who, country or "")
+    held = ledger.find(claim.who, country or ANY)
     start, end = _dates(story, noun.start())
     entries = next(filter(None, (_ENTRIES.search(c.folded) for c in story)), None)
     kind = entries and ("single" if entries[1] else "multiple")
     values = known(country=country, start=start, end=end, entries=kind)
-    is_same = not end or any(c.has(_CUES["replaces"]) for c in story)
+    is_same = not end or any(c.has(TRAVEL["replaces"]) for c in story)
     same = [e for e in held if is_same or e.period("end") in (None, end)]
-    if same and "used" in clause.words_before(len(clause.tokens)) and clause.said:
+    if same and clause.reports(frozenset({"used"})) and clause.said:
         values = known(used=clause.said.isoformat())
     if (same or country) and (start or end or kind or "used" in values):
         ledger.set(same[0] if same else None, claim.who, values, story)
@@ -68,9 +60,11 @@ def _dates(story: list[Clause], noun: int) -> tuple[Period | None, Period | None
                 continue
             if span.until:
                 start, end = span.when, span.until
-            elif _STARTS.search(lead):
+            elif clause.follows(TRAVEL["valid_from"], span.start):
                 start = start or span.when
-            elif _ENDS.search(lead) or EXPIRES.search(lead[-30:]):
+            elif clause.follows(TRAVEL["valid_until"], span.start) or clause.has(
+                TRAVEL["expires"], span.start - 30, span.start
+            ):
                 end = span.when
     length = next(filter(None, (find_duration(c.folded) for c in story)), None)
     if length and start and start.days == 1 and not end:

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator
 
 from uac_git.engines.language.periods import Period, add_days
-from uac_git.engines.offline.clause import Claim, Clause
+from uac_git.engines.offline.health.substances import after_nouns, drugs_in
 from uac_git.engines.offline.ledger import Ledger, Values, known
 from uac_git.engines.offline.lexicon import (
+    HEALTH,
     WORDS,
     conditions,
-    cues,
     key_of,
     longest_name,
 )
-from uac_git.engines.offline.stance import patient
-from uac_git.engines.offline.substances import after_nouns, drugs_in
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.stance import Claim, denies, patient
 
-_CUES = cues("conditions")
-_DIAGNOSED = re.compile(r"\bdiagnosed (?:\w+ )?with (?:an? )?")
+_DIAGNOSED = frozenset({"diagnosed~with", "diagnosed~with_a", "diagnosed~with_an"})
 
 
 def keys(values: Values) -> list[str]:
@@ -26,33 +25,40 @@ def keys(values: Values) -> list[str]:
 
 
 def recognise(clause: Clause, ledger: Ledger) -> None:
-    birth = next(clause.find(_CUES["birth"]), None)
-    if birth and clause.is_stated(0) and not clause.holds("maybes"):
+    birth = clause.reports(HEALTH["birth"])
+    if birth and not WORDS["accessories"].intersection(clause.object_of(birth)):
         mother = patient(clause, clause.index(birth.start()))
-        if mother and not mother.negated and not clause.holds("plans"):
+        if mother and mother.affirmed and not clause.holds(WORDS["plans"]):
             _end(clause, mother.who, "pregnancy", ledger)
     for first, after, name in _named(clause):
-        claim = patient(clause, first)
-        lead = clause.folded[: clause.tokens[first].start]
-        if not claim or claim.hedged or _CUES["unsure"].search(lead[-32:] + name[:8]):
+        claim, (start, end) = patient(clause, first), clause.span(first, after)
+        if not claim or claim.hedged or clause.has(HEALTH["unsure"], start - 32, end):
             continue
         [key] = keys({"name": name})
-        is_denied = claim.negated and (
-            clause.holds("negations", first - 4, first) or "used" in claim.links
-        )
-        if is_denied or _is_over(clause, first, after):
-            _end(clause, claim.who, key, ledger)
+        is_denied = denies(clause, first) and clause.is_closed(end)
+        if is_denied or clause.befalls(
+            HEALTH["over"], (start, end), HEALTH["test_words"]
+        ):
+            # Its pills can end, or its morning sickness, while it goes on.
+            is_treatment = clause.word(after) in HEALTH["not_drugs"]
+            if not (is_treatment or clause.has(HEALTH["expecting"])):
+                _end(clause, claim.who, key, ledger)
+        elif claim.negated and clause.holds(WORDS["negations"], first - 4, first):
+            continue
         elif _is_had(clause, claim, first, after) and not (
             birth and key == "pregnancy"
         ):
-            entries = [e for e in ledger.find(claim.who, key) if not e.period("end")]
-            is_again = ledger.find(claim.who, key) and not entries
-            if not (is_again and claim.links & {"had", "was", "after", "since"}):
-                start = _start(clause, key, bool(is_again))
-                values = {} if entries else known(name=name, start=start)
-                entry = entries[0] if entries else None
-                values = values or known(name=entries[0].values["name"])
-                ledger.set(entry, claim.who, values, [clause])
+            _record(clause, claim, name, ledger)
+
+
+def _record(clause: Clause, claim: Claim, name: str, ledger: Ledger) -> None:
+    [key] = keys({"name": name})
+    bouts = ledger.find(claim.who, key)
+    if entry := next((bout for bout in bouts if not bout.period("end")), None):
+        ledger.update(entry, known(name=entry.values["name"]), [clause])
+    elif not (bouts and claim.links & {"had", "was", "after", "since"}):
+        values = known(name=name, start=_start(clause, key, is_again=bool(bouts)))
+        ledger.set(None, claim.who, values, [clause])
 
 
 def _named(clause: Clause) -> Iterator[tuple[int, int, str]]:
@@ -69,38 +75,35 @@ def _named(clause: Clause) -> Iterator[tuple[int, int, str]]:
         after = after_nouns(clause, index)
         found += [(index, after)] if 0 < after - index <= 3 else []
     for first, after in found:
-        text = clause.text[clause.tokens[first].start : clause.tokens[after - 1].end]
-        if clause.word(after) not in WORDS["not_illness"]:
+        text = clause.spelling(first, after)
+        if clause.word(after) not in HEALTH["not_illness"]:
             yield first, after, text if text.isupper() else text.lower()
-    for cue in clause.find(_CUES["expecting"]):
+    for cue in clause.find(HEALTH["expecting"]):
         yield clause.index(cue.start()), clause.index(cue.end()), "pregnancy"
 
 
 def _is_had(clause: Clause, claim: Claim, first: int, after: int) -> bool:
-    is_former = claim.links & {"was", "were"} and not claim.links & WORDS["findings"]
-    if is_former or clause.holds("relations", after, after + 1):
+    is_former = claim.links & {"was", "were"} and not claim.links & HEALTH["findings"]
+    if is_former or clause.holds(WORDS["relations"], after, after + 1):
         return False
     is_personal = (
-        clause.people or clause.holds("clinicians") or clause.holds("findings")
+        clause.people
+        or clause.holds(WORDS["clinicians"])
+        or clause.holds(HEALTH["findings"])
     )
-    if claim.links & WORDS["having"] and (is_personal or clause.holds("having", 0, 1)):
+    if claim.links & HEALTH["having"] and (
+        is_personal or clause.holds(HEALTH["having"], 0, 1)
+    ):
         return True
     if "for" in claim.links and drugs_in(clause):
         return True
     # A note without a subject: "type 2 diabetic here", "gout is back".
     is_note = (first <= 3 or "stage" in claim.links) and not (
-        clause.asked or clause.holds("requests", 0, 1)
+        clause.asked or clause.holds(WORDS["requests"], 0, 1)
     )
     is_closed = not clause.word(after).isalpha()
-    is_felt = clause.holds("felt", after, after + 3)
+    is_felt = clause.holds(HEALTH["felt"], after, after + 3)
     return is_note and (is_closed or is_felt)
-
-
-def _is_over(clause: Clause, first: int, after: int) -> bool:
-    near = clause.tokens[max(0, first - 3) : after + 5]
-    text = clause.folded[near[0].start : near[-1].end]
-    is_denied = clause.holds("negations", first - 5, after + 5)
-    return bool(_CUES["over"].search(text.replace("gone up", ""))) and not is_denied
 
 
 def _start(clause: Clause, key: str, is_again: bool) -> Period | None:
@@ -109,7 +112,7 @@ def _start(clause: Clause, key: str, is_again: bool) -> Period | None:
         return Period.around(add_days(clause.said, -7 * int(weeks[1])), 3, 3)
     today = Period.around(clause.said) if clause.said else None
     if re.search(r"\b(?:since|diagnosed)\b", clause.folded) and clause.dates():
-        return clause.dates("past")[0].when
+        return clause.when("past")
     # Two bouts without a start would be one record.
     return today if is_again else None
 
@@ -117,6 +120,8 @@ def _start(clause: Clause, key: str, is_again: bool) -> Period | None:
 def _end(clause: Clause, who: str, key: str, ledger: Ledger) -> None:
     for entry in ledger.find(who, key):
         began = entry.period("start")
+        if entry.is_newer_than(clause.when("past")):
+            continue
         if not clause.said or (began and began.first >= clause.said):
             ledger.retire(entry, clause)
         elif not entry.period("end"):

@@ -1,11 +1,14 @@
 """Whom a known name in a clause is about, and whether it is asserted.
 
-`Clause.claim` trusts only constructions that it knows. Next to a drug, an illness or
-a place, which are evidence in themselves, it is enough that nothing speaks against it.
+A drug, an illness or a place is evidence in itself, so it is enough that nothing speaks
+against it. Ending a record takes more: see `Wording`.
 """
 
-from uac_git.engines.offline.clause import Claim, Clause
+from typing import NamedTuple
+
 from uac_git.engines.offline.lexicon import (
+    HEALTH,
+    TRAVEL,
     WORDS,
     Token,
     conditions,
@@ -13,10 +16,38 @@ from uac_git.engines.offline.lexicon import (
     key_of,
     places,
 )
-from uac_git.engines.offline.people import Mention
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.people import Mention
 
 # How many tokens a "not" or a "maybe" reaches over.
 _REACH = 8
+_NOT_NAMES = TRAVEL["travel"].union(
+    *(WORDS[kind] for kind in ("things", "clinicians", "stops", "links"))
+)
+
+
+class Claim(NamedTuple):
+    who: str
+    # The words that lead up to the name.
+    links: frozenset[str]
+    hedged: bool
+
+    @property
+    def negated(self) -> bool:
+        return bool(self.links & WORDS["negations"]) or "used" in self.links
+
+    @property
+    def affirmed(self) -> bool:
+        return not (self.negated or self.hedged)
+
+
+def denies(clause: Clause, index: int) -> bool:
+    """Is the "not" about the token itself? It is not in "I don't look pregnant"."""
+    index -= 1
+    while clause.word(index) in WORDS["denial_links"]:
+        index -= 1
+    is_negated = clause.word(index) in WORDS["negations"] | {"used"}
+    return is_negated and clause.is_firm(clause.tokens[index].start)
 
 
 def stance(clause: Clause, index: int, who: str | None = None) -> Claim | None:
@@ -56,7 +87,9 @@ def patient(clause: Clause, index: int) -> Claim | None:
         if claim and is_for and clause.word(mention.first) != "us":
             return claim._replace(who=mention.who) if mention.who else None
     is_for_pet = (
-        claim and claim.who == clause.speaker and "vet" in clause.words_before(index)
+        claim
+        and claim.who == clause.speaker
+        and clause.holds(frozenset({"vet"}), 0, index)
     )
     return None if is_for_pet else claim
 
@@ -64,22 +97,16 @@ def patient(clause: Clause, index: int) -> Claim | None:
 def _is_asserted(clause: Clause, index: int) -> bool:
     """Even a question takes "my trip" and "now that I'm on warfarin" for granted."""
     words = [token.word for token in clause.tokens]
-    is_supposed = clause.supposed or clause.holds("suppositions", 0, index)
-    if is_supposed or clause.holds("fictions", 0, index):
+    offset = clause.tokens[index].start if index < len(words) else None
+    is_supposed = clause.supposed or clause.has(WORDS["supposing"], 0, offset)
+    if is_supposed or clause.holds(WORDS["fictions"], 0, index):
         return False
     if not clause.asked:
         return True
     is_lead_in = words[0] not in WORDS["question_openers"] and "," in words[index:]
     near = set(words[max(0, index - 4) : index])
-    return (
-        is_lead_in
-        or bool(near & {"i'm", "im", "i've", "we're"})
-        or "my"
-        in (
-            clause.word(index - 1),
-            clause.word(index - 2),
-        )
-    )
+    is_mine = "my" in words[max(0, index - 2) : index]
+    return is_lead_in or is_mine or bool(near & {"i'm", "im", "i've", "we're"})
 
 
 def _subject(clause: Clause, index: int) -> Mention | None:
@@ -88,7 +115,7 @@ def _subject(clause: Clause, index: int) -> Mention | None:
         mention
         for mention in clause.people
         if mention.last < index
-        if mention.who or clause.word(mention.first) not in WORDS["pronouns"]
+        if mention.who or not _is_clinician(clause, mention, index)
         if not _is_alongside(clause, mention, index)
         # Whoever is told is not whom it is about: "for your notes: latex allergy".
         if not clause.word(mention.first).startswith("you")
@@ -100,11 +127,20 @@ def _subject(clause: Clause, index: int) -> Mention | None:
     return subjects[-1] if subjects else next(iter(named), None)
 
 
+def _is_clinician(clause: Clause, mention: Mention, index: int) -> bool:
+    """An unknown "she" is the doctor in "she prescribed", and not in "she takes"."""
+    word = clause.word(mention.first)
+    treats = clause.holds(
+        HEALTH["prescribing"] | HEALTH["advising"], mention.last, index
+    )
+    return word in WORDS["pronouns"] and (treats or word.startswith("they"))
+
+
 def _is_alongside(clause: Clause, mention: Mention, index: int) -> bool:
     """As in "taking the kids to Rome" and "I took my wife's tramadol"."""
     at = mention.first - 1 - (clause.word(mention.first - 1) in ("the", "of"))
     if mention.possessive and mention.last == index - 1:
-        return not {"take", "took", "taking"}.isdisjoint(clause.words_before(at + 1))
+        return clause.holds(frozenset({"take", "took", "taking"}), 0, at + 1)
     return clause.word(at) in WORDS["alongside"]
 
 
@@ -119,11 +155,7 @@ def _stranger(clause: Clause, index: int) -> Token | None:
             at -= not is_contracted
             at -= clause.word(at) in ("just", "also", "still")
             noun = key_of(clause.word(at).removesuffix("'s"))
-            lists = (
-                WORDS[kind]
-                for kind in ("things", "clinicians", "stops", "travel", "links")
-            )
-            tables = (*lists, drugs(), places(), conditions())
+            tables = (_NOT_NAMES, drugs(), places(), conditions())
             is_known = any(noun in table for table in tables) or not noun.isalpha()
             is_known |= noun.endswith("ly") and len(noun) > 5
             return None if is_known or clause.is_date(at) else clause.tokens[at]

@@ -11,9 +11,9 @@ from uac_git.engines.language.periods import (
     add_days,
     find_duration,
 )
-from uac_git.engines.offline.clause import Clause
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
 from uac_git.engines.offline.lexicon import Place, key_of, places
+from uac_git.engines.offline.reading.clause import Clause
 from uac_git.model.schema import Value
 
 Event = Literal[
@@ -46,7 +46,7 @@ class Journey(NamedTuple):
 def keys(values: Values) -> list[str]:
     name = str(values.get("destination"))
     place = places().get(key_of(name))
-    return [key_of(place.name if place else name), f"in {values.get('country')}", ""]
+    return [key_of(place.name if place else name), f"in {values.get('country')}"]
 
 
 def record_journey(story: list[Clause], journey: Journey, ledger: Ledger) -> None:
@@ -121,7 +121,7 @@ def _days(trip: Entry) -> Period | None:
 def _trips_to(journey: Journey, when: Period | None, ledger: Ledger) -> list[Entry]:
     """A trip to Tokyo is also "the Japan trip", and Kyoto on one of its days."""
     if not (place := journey.place):
-        return ledger.find(journey.who, "")
+        return ledger.find(journey.who)
     trips = ledger.find(journey.who, key_of(place.name))
     for trip in ledger.find(journey.who, f"in {place.country}"):
         other, days = places().get(keys(trip.values)[0]), _days(trip)

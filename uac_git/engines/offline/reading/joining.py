@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from uac_git.engines.language.words import fold
-from uac_git.engines.offline.clause import Clause
-from uac_git.engines.offline.lexicon import WORDS, first_names
-from uac_git.engines.offline.passages.cues import CUES, pattern
-from uac_git.engines.offline.passages.passage import Passage
+from uac_git.engines.offline.lexicon import WORDS, first_names, pattern
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.passage import Passage
 
 # These bounds keep reading linear.
 _CLAUSES = 8
 _NEIGHBOURS = 3
 
-_SHORT = dict(pair.split("=") for pair in CUES["short_forms"])
+_SHORT = dict(pair.split("=") for pair in WORDS["short_forms"])
 _SHORT_FORM = re.compile(
     rf"\b(?:{'|'.join(_SHORT)})\b(?<!the sun)(?<!\bi sat)(?!'| down| in\b)", re.I | re.A
 )
@@ -41,7 +40,7 @@ def read_passages(clauses: Sequence[Clause]) -> list[Passage]:
         if text and (said := sources[0].said):
             text = _spelled_out(text)
             earlier = passages[: -_NEIGHBOURS - 1 : -1]
-            is_involved = pattern(CUES["involving"]).search(fold(text))
+            is_involved = pattern(WORDS["involving"]).search(fold(text))
             own = bool(is_involved) or _is_own(
                 sources[0], not earlier or earlier[0].own
             )
@@ -73,7 +72,7 @@ def _stated(clause: Clause) -> str:
         return clause.text
     # "What do I wear to my interview on Friday?" takes the interview for granted.
     granted = _GRANTED.search(clause.folded)
-    if not granted or clause.has(pattern(CUES["supposing"])):
+    if not granted or clause.has(WORDS["supposing"]):
         return ""
     return clause.text[granted.end() :]
 
@@ -86,13 +85,13 @@ def _is_own(clause: Clause, was_own: bool) -> bool:
         word = token.word.removesuffix("'s")
         if word in WORDS["first_person"]:
             return True
-        is_subject = word != token.word or clause.word(index + 1) in CUES["finite"]
-        is_name = word in first_names() and word not in CUES["vague"]
-        is_other = is_subject and (is_name or word in CUES["strangers"])
+        is_subject = word != token.word or clause.word(index + 1) in WORDS["finite"]
+        is_name = word in first_names() and word not in WORDS["vague"]
+        is_other = is_subject and (is_name or word in WORDS["strangers"])
         if is_other or not WORDS["relations"].isdisjoint(
             {word, word.removesuffix("s")}
         ):
-            return word in CUES["pets"] or clause.has(pattern(CUES["enlisting"]))
-        if word in CUES["objects"] or word.endswith(("ing", "ed")):
+            return word in WORDS["pets"] or bool(clause.has(WORDS["enlisting"]))
+        if word in WORDS["objects"] or word.endswith(("ing", "ed")):
             break
-    return was_own or clause.has(pattern(CUES["speaker"]))
+    return was_own or bool(clause.has(WORDS["speaker"]))

@@ -8,9 +8,10 @@ from datetime import date
 
 from uac_git.engines.language.sentences import Span, sentence_spans
 from uac_git.engines.language.words import WORD, fold
-from uac_git.engines.offline.clause import Clause
 from uac_git.engines.offline.lexicon import WORDS
-from uac_git.engines.offline.recollections import in_first_person
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.people import last_other
+from uac_git.engines.offline.reading.recollections import in_first_person
 from uac_git.model.lines import RECOLLECTIONS, Fact, Message
 from uac_git.model.schema import OWNER
 from uac_git.model.settings import DateOrder
@@ -28,7 +29,9 @@ _QUESTION = (
 )
 _BREAK = re.compile(
     r"; | ?— ?| --? (?![0-9]|[a-z]{3,9} [0-9])"
-    r"|,? (?=(?:but|because|although|though|whereas|while)\b)"
+    r"|,? (?=(?:because|although|though|whereas|while)\b)"
+    # "Not to latex but to eggs" and "anything but eggs" are one thought.
+    r"|(?<!anything),? (?=but\b(?! to (?!be\b)))"
     rf"|(?:,| and|, and|,? so|,? since|,? as) (?={_SUBJECT}(?! [0-9]| and i\b))"
     r"(?<!\bme and )|,? and (?=(?:re)?booked )"
     rf"|(?:,|,? so) (?={_ASKS} (?:i|you|we|it|that|there|can|should|do|is|are)\b)"
@@ -80,24 +83,15 @@ def is_question(folded: str) -> bool:
 def read_clauses(
     message: Message, facts: Sequence[Fact], order: DateOrder | None
 ) -> list[Clause]:
-    """The clauses that the facts quote. The others give them their context."""
+    """The clauses that the facts quote. The rest of a sentence gives them context."""
     text = _own_words(message.text)
     facts = sorted(facts, key=lambda fact: fact.span)
-    starts = [fact.span[0] for fact in facts]
     is_recalled = message.source in RECOLLECTIONS
     speaker = OWNER if is_recalled else facts[0].speaker
     blank = Clause("", speaker, day_said(message), order)
     quoted: list[Clause] = []
     previous = lead = None
-    for (start, end), clause in _clauses(text, blank):
-        last = bisect_right(starts, end - 1)
-        # Facts seldom nest, so those that overlap a clause start just before its end.
-        near = {f.span: f for f in reversed(facts[max(0, last - 8) : last])}
-        if cited := [fact for span, fact in sorted(near.items()) if span[1] > start]:
-            clause.facts = tuple(cited)
-            clause.quoted_from = max(0, cited[0].span[0] - start)
-            if (quoted_to := max(fact.span[1] for fact in cited)) < end:
-                clause = replace(clause, text=text[start:quoted_to])
+    for clause in _clauses(text, blank, facts):
         if is_recalled:
             clause = replace(clause, text=in_first_person(clause.text))
         if lead and (bullet := _BULLET.match(clause.text)):
@@ -128,29 +122,42 @@ def _list_item(lead: Clause, item: Clause, start: int) -> Clause:
     return replace(lead, text=text, facts=tuple(dict.fromkeys(lead.facts + item.facts)))
 
 
-def _clauses(text: str, blank: Clause) -> Iterator[tuple[Span, Clause]]:
+def _clauses(text: str, blank: Clause, facts: Sequence[Fact]) -> Iterator[Clause]:
     folded = fold(text)
     third = None
     for sentence in sentence_spans(text):
+        if not _quoting(facts, *sentence):
+            # It may have been forgotten, so it does not even say who "she" is.
+            third = None
+            yield replace(blank)
+            continue
         implied: str | None = blank.speaker
         supposed = False
         for start, end in _clause_spans(folded, sentence):
+            cited = _quoting(facts, start, end)
+            quoted_to = max((fact.span[1] for fact in cited), default=end)
             clause = replace(
                 blank,
-                text=text[start:end],
+                text=text[start : min(end, quoted_to)],
+                facts=cited,
+                quoted_from=max(0, cited[0].span[0] - start) if cited else 0,
                 asked=is_question(folded[start:end]),
                 supposed=supposed,
                 implied=implied,
                 third=third,
             )
-            yield (start, end), clause
-            supposed = supposed or clause.has(_SUPPOSES)
+            yield clause
+            supposed = supposed or bool(_SUPPOSES.search(clause.folded))
             subjects = [m.who for m in clause.people if not m.possessive]
             implied = subjects[0] if subjects else implied
-            others = [
-                m.who for m in clause.people if m.who not in (blank.speaker, None)
-            ]
-            third = others[-1] if others else third
+            third = last_other(clause.people, blank.speaker) or third
+
+
+def _quoting(facts: Sequence[Fact], start: int, end: int) -> tuple[Fact, ...]:
+    """Facts seldom nest, so those that overlap a stretch start just before its end."""
+    last = bisect_right(facts, end - 1, key=lambda fact: fact.span[0])
+    near = {fact.span: fact for fact in reversed(facts[max(0, last - 8) : last])}
+    return tuple(fact for span, fact in sorted(near.items()) if span[1] > start)
 
 
 def _clause_spans(folded: str, sentence: Span) -> Iterator[Span]:

@@ -1,14 +1,13 @@
 """The places that a clause names."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from uac_git.engines.offline.clause import Clause
-from uac_git.engines.offline.lexicon import WORDS, Place, key_of, longest_name, places
-from uac_git.engines.offline.people import could_be_name
+from uac_git.engines.offline.lexicon import TRAVEL, Place, key_of, longest_name, places
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.people import could_be_name
 
 
 class Destination(NamedTuple):
@@ -22,7 +21,7 @@ class Destination(NamedTuple):
 def destination_at(clause: Clause, index: int) -> Destination | None:
     """Past "the", "southern" and the like, and with the country of "Paris, Texas"."""
     while not (found := _named(clause, index)):
-        if clause.word(index) not in WORDS["place_fillers"]:
+        if clause.word(index) not in TRAVEL["place_fillers"]:
             return _unlisted_town(clause, index)
         index += 1
     area = _area_after(clause, found.after)
@@ -47,8 +46,12 @@ def goals(clause: Clause) -> list[Destination]:
 
 def _unlisted_goal(clause: Clause) -> list[Destination]:
     """A name after "to" or "in", if the words or a range of days show a journey."""
-    is_stay = clause.holds("travel") and any(span.until for span in clause.dates())
-    for index in range(1, len(clause.tokens)) if is_stay or clause.holds("far") else []:
+    is_stay = clause.holds(TRAVEL["travel"]) and any(
+        span.until for span in clause.dates()
+    )
+    for index in (
+        range(1, len(clause.tokens)) if is_stay or clause.holds(TRAVEL["far"]) else []
+    ):
         after = index
         while after < len(clause.tokens) and could_be_name(clause.tokens[after]):
             if clause.is_date(after) or clause.mention_at(after):
@@ -57,7 +60,7 @@ def _unlisted_goal(clause: Clause) -> list[Destination]:
         if after > index and clause.word(index - 1) in ("to", "in"):
             name = " ".join(token.text for token in clause.tokens[index:after])
             if key_of(name) not in places() and not clause.holds(
-                "venues", index, after + 1
+                TRAVEL["venues"], index, after + 1
             ):
                 return [Destination(Place("place", name, "", ""), index, after)]
     return []
@@ -76,13 +79,9 @@ def country_named(clause: Clause, indexes: Iterable[int]) -> str | None:
 
 
 def _is_origin(clause: Clause, one: Destination, following: Destination | None) -> bool:
-    lead = clause.folded[: clause.tokens[one.first].start][-30:]
-    if re.search(r"\b(?:back|home|returned|greetings) from \Z", lead):
-        return False
-    if re.search(
-        r"\b(?:from|out of|via|left|leaving|departing|not|instead of) \Z", lead
-    ):
-        return True
+    start = clause.tokens[one.first].start
+    if clause.follows(TRAVEL["origins"], start):
+        return not clause.follows(TRAVEL["back_from"] | TRAVEL["withdraws"], start)
     is_route = clause.word(one.after) in ("to", "-", ">", "→")
     return bool(following and is_route and following.first == one.after + 1)
 
@@ -110,7 +109,7 @@ def _named(clause: Clause, index: int) -> Destination | None:
     key, after = found
     text = clause.tokens[index].text
     needs_capital = (
-        key in WORDS["capitalised_places"]
+        key in TRAVEL["capitalised_places"]
         or after > index + 1
         and " " not in places()[key].name
     )
@@ -118,9 +117,9 @@ def _named(clause: Clause, index: int) -> Destination | None:
     is_led = clause.text.islower() and clause.word(index - 1) in ("to", "in", "for")
     if needs_capital and not text[0].isupper() and not (is_led and len(key) > 4):
         return None
-    if key in WORDS["namesakes"] and clause.word(index - 1) in WORDS["meeting"]:
+    if key in TRAVEL["namesakes"] and clause.word(index - 1) in TRAVEL["meeting"]:
         return None
-    if _is_longer_name(clause, after) or clause.word(after) in WORDS["venues"]:
+    if _is_longer_name(clause, after) or clause.word(after) in TRAVEL["venues"]:
         return None
     return Destination(places()[key], index, after)
 
@@ -129,7 +128,7 @@ def _is_longer_name(clause: Clause, after: int) -> bool:
     """As in "Boston Market" and "Paris Hilton"."""
     if after >= len(clause.tokens) or not could_be_name(clause.tokens[after]):
         return False
-    return not clause.is_date(after) and clause.word(after) not in WORDS["place_words"]
+    return not clause.is_date(after) and clause.word(after) not in TRAVEL["place_words"]
 
 
 def _area_after(clause: Clause, index: int) -> Destination | None:

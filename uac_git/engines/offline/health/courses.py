@@ -1,24 +1,19 @@
 """Which course of a medicine a use belongs to, and when that course runs."""
 
-import re
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from uac_git.engines.language.periods import Period, add_days, find_duration
 from uac_git.engines.language.words import word_before
-from uac_git.engines.offline.clause import Clause
+from uac_git.engines.offline.health.substances import Substance, drugs_in, substance_key
 from uac_git.engines.offline.ledger import Entry, Ledger, known
-from uac_git.engines.offline.lexicon import cues
-from uac_git.engines.offline.substances import Substance, drugs_in, substance_key
+from uac_git.engines.offline.lexicon import HEALTH
+from uac_git.engines.offline.reading.clause import Clause
 
 # "drops" ends a course on record, and says nothing of one that is not.
 Event = Literal["starts", "takes", "took", "stops", "drops", "owns"]
 
-_CUES = cues("courses")
-_CONTINUES = re.compile(
-    r"\A(?:for |until |[0-9])|\b(?:start\w*|begin|course|worth|dose|a day|first one)\b"
-)
 # An older prescription says nothing about what someone takes now.
 _FRESH_DAYS = 90
 
@@ -39,7 +34,7 @@ def record_use(clause: Clause, use: Use, ledger: Ledger) -> None:
         _stop(clause, use, courses + ledger.find(use.who, f"a {key}"), ledger)
         return
     sequel = takewhile(lambda c: not drugs_in(c), clause.sequel())
-    sources = [clause, *(c for c in sequel if c.has(_CONTINUES))]
+    sources = [clause, *(c for c in sequel if c.has(HEALTH["continues"]))]
     today = Period.around(clause.said) if clause.said else None
     start, end = _dates(sources, use.event, today)
     entry = _course_at(courses, start or end or today, use.event)
@@ -48,7 +43,7 @@ def record_use(clause: Clause, use: Use, ledger: Ledger) -> None:
         return
     if use.event == "owns" and not entry and courses:
         return
-    is_one_off = clause.has(_CUES["one_off"]) and not clause.has(_CUES["so_far"])
+    is_one_off = clause.has(HEALTH["one_off"]) and not clause.has(HEALTH["so_far"])
     if is_stale and is_one_off and not end:
         return
     if entry and use.event == "took" and start and start.days == 1 and start == end:
@@ -69,15 +64,16 @@ def _stop(clause: Clause, use: Use, courses: list[Entry], ledger: Ledger) -> Non
         return
     # What is already stopped was last taken before today.
     eve = Period.around(add_days(clause.said, -1))
-    spans = [span.when for span in clause.dates() if span.when]
-    end = spans[0] if spans and use.event == "stops" else eve
-    is_ahead = re.search(r"\b(?:stop|stopping|finish|finishing|last)\b", clause.folded)
+    end = (use.event == "stops" and clause.when()) or eve
+    is_ahead = clause.has(HEALTH["last_dose"] | {"stopping", "last"})
     if end.first <= clause.said and (end.days > 1 or not is_ahead):
         rough = Period.parse(end.iso) or end
         end = end if rough.last < clause.said else min(eve, Period.around(end.last))
     sources = [clause, *filter(None, [use.named_in])]
     for entry in courses:
         began, ended = entry.period("start"), entry.period("end")
+        if entry.is_newer_than(end):
+            continue
         if began and began.first > end.last:
             ledger.retire(entry, clause)
         elif not ended or ended.last >= end.first:
@@ -105,7 +101,7 @@ def _dates(
             ):
                 start = start or span.when
     length = next(filter(None, (find_duration(c.folded) for c in clauses)), None)
-    if length and not end and not clauses[0].has(_CUES["so_far"]):
+    if length and not end and not clauses[0].has(HEALTH["so_far"]):
         # "I've taken it for two years" is how long so far.
         is_course = length.days < 365 and event in ("starts", "takes")
         start = start or (today if event == "starts" else None)

@@ -3,29 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from uac_git.engines.offline.lexicon import (
-    WORDS,
-    Token,
-    drugs,
-    first_names,
-    key_of,
-    places,
-)
+from uac_git.engines.offline.lexicon import WORDS, Token, drugs, first_names, places
 from uac_git.model.schema import OWNER
 
-_USUAL_RELATION = {
-    alias: relation
-    for relation, aliases in {
-        "mother": "mom mum mommy mummy",
-        "father": "dad daddy",
-        "grandmother": "grandma granny nan",
-        "grandfather": "grandpa granddad",
-        "sister": "sis",
-        "brother": "bro",
-        "husband": "hubby",
-    }.items()
-    for alias in aliases.split()
-}
+_USUAL_RELATION = dict(pair.split("=") for pair in WORDS["nicknames"])
 
 
 class Mention(NamedTuple):
@@ -59,7 +40,7 @@ def find_people(
                 mentions.pop()
                 who = _relation(previous.who, word)
                 mentions.append(Mention(previous.first, index, who, owns))
-            elif index == 0 or token.text.istitle():
+            elif index == 0 or could_be_name(token):
                 mentions.append(Mention(index, index, _relation(speaker, word), owns))
             else:
                 mentions.append(Mention(index, index, None, owns))
@@ -74,6 +55,11 @@ def find_people(
     return mentions
 
 
+def last_other(people: Sequence[Mention], speaker: str) -> str | None:
+    """Whom a later "he" or "she" means."""
+    return next((m.who for m in reversed(people) if m.who not in (speaker, None)), None)
+
+
 def could_be_name(token: Token) -> bool:
     word = token.word.removesuffix("'s")
     return (
@@ -82,12 +68,6 @@ def could_be_name(token: Token) -> bool:
         and not any(word in WORDS[kind] for kind in ("stops", "links", "clinicians"))
         and not word.endswith("day")
     )
-
-
-def unlisted_name(token: Token) -> str | None:
-    """For a word that stands where only a person can."""
-    is_place = key_of(token.word.removesuffix("'s")) in places()
-    return _name(token) if could_be_name(token) and not is_place else None
 
 
 def _is_first_name(token: Token) -> bool:

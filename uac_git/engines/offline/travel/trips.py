@@ -4,30 +4,19 @@ import re
 from itertools import takewhile
 
 from uac_git.engines.language.tense import tense_at
-from uac_git.engines.offline.clause import Claim, Clause
-from uac_git.engines.offline.destinations import Destination, goals
-from uac_git.engines.offline.itinerary import Event, Journey, record_journey
 from uac_git.engines.offline.ledger import Ledger
-from uac_git.engines.offline.lexicon import WORDS, Place, cues
-from uac_git.engines.offline.stance import stance
+from uac_git.engines.offline.lexicon import TRAVEL, WORDS, Place
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.stance import Claim, stance
+from uac_git.engines.offline.travel.destinations import Destination, goals
+from uac_git.engines.offline.travel.itinerary import Event, Journey, record_journey
 
-_CUES = cues("trips")
 _RETURNED = re.compile(
     r"(?:\A|\b(?:just|got|get|came|flew|fly\w*|am|are|im|now|be|and) |'m |'re )"
     r"(?:back|home|returned) from(?: \w+){0,4} \Z|\breturned from \Z"
 )
 _STAYS = re.compile(
     r"(?:'m|'re|'ll|'s|\b(?:im|am|is|are|be|been|was|were))(?: \w+){0,2} (?:in|at) \Z"
-)
-_SETTLES = re.compile(
-    r"\b(?:born|raised|liv(?:e|es|ed|ing)|mov(?:e|ed|ing)|relocat\w+|layover)"
-    r" (?:in|to) \Z|\b(?:looking at|searching|pricing|comparing|turned down)\b"
-)
-# A flight that the airline cancels leaves the trip standing.
-_DISRUPTED = re.compile(r"\bflight\b.{0,40}\b(?:was|got|been) (?:cancel|delay)")
-_BOOKED = re.compile(r"(?<!n't )(?<!not )\b(?:booked|confirmed|paid|bought|locked)\b")
-_NOT_YET = re.compile(
-    r"(?:n't|not|nothing(?:'s| is)?) (?:\w+ )?(?:booked|decided)|an idea"
 )
 
 
@@ -48,8 +37,8 @@ def recognise(clause: Clause, ledger: Ledger) -> None:
 def _change_latest(clause: Clause, event: Event, ledger: Ledger) -> None:
     """A bare "the trip" means the latest, unless an unlisted place is named."""
     for index, token in enumerate(clause.tokens):
-        is_named = token.word not in ".-" and ledger.find(clause.speaker, token.word)
-        if is_named or _CUES["the_trip"].fullmatch(token.word):
+        is_named = ledger.find(clause.speaker, token.word)
+        if is_named or token.word in TRAVEL["the_trip"]:
             if claim := stance(clause, index + 1):
                 place = Place("place", token.text, "", "") if is_named else None
                 who = clause.speaker if is_named else claim.who
@@ -75,7 +64,7 @@ def _story(clause: Clause, goal: Destination) -> list[Clause]:
     kind = goal.place.kind
 
     def is_same(other: Clause) -> bool:
-        is_return = re.search(r"\b(?:home|back) from\b", other.folded)
+        is_return = other.has(TRAVEL["back_from"])
         return all(
             place.country == goal.place.country
             and (is_return or place == goal.place or "country" in (place.kind, kind))
@@ -86,12 +75,16 @@ def _story(clause: Clause, goal: Destination) -> list[Clause]:
         undated = [t for i, t in enumerate(other.tokens) if not other.is_date(i)]
         is_bare = other.dates() and sum(t.word.isalpha() for t in undated) <= 3
         is_range = any(span.until for span in other.dates()) and not clause.dates()
-        is_news = _change(other) or other.has(_NOT_YET) or other.holds("travel")
-        is_errand = other.has(_CUES["not_a_journey"])
+        is_news = (
+            _change(other)
+            or other.has(TRAVEL["not_yet"])
+            or other.holds(TRAVEL["travel"])
+        )
+        is_errand = other.has(TRAVEL["not_a_journey"])
         return bool(is_bare or is_range or is_news) and not is_errand
 
     after = takewhile(is_same, clause.sequel(4))
-    before = takewhile(lambda c: not goals(c) and c.is_stated(0), clause.prequel(2))
+    before = takewhile(lambda c: not goals(c) and c.is_statement, clause.prequel(2))
     return [clause, *filter(adds, [*after, *before])]
 
 
@@ -99,17 +92,18 @@ def _journey(story: list[Clause], goal: Destination) -> Journey | None:
     clause = story[0]
     lead = clause.folded[: clause.tokens[goal.first].start]
     source, claim = _traveller(story, goal, lead)
-    is_errand = clause.has(_CUES["not_a_journey"]) and not clause.holds("going")
-    if not claim or is_errand or _SETTLES.search(lead):
+    is_errand = clause.has(TRAVEL["not_a_journey"]) and not clause.holds(
+        TRAVEL["going"]
+    )
+    is_other = clause.follows(TRAVEL["settles"], len(lead)) or clause.has(
+        TRAVEL["browses"], 0, len(lead)
+    )
+    if not claim or is_errand or is_other:
         return None
     event = next(filter(None, map(_change, story)), None)
     if claim.negated and event != "cancels":
-        # "I've never been to Peru" cancels nothing.
-        is_off = re.search(r"\b(?:go|going|make it|flying|travell?ing)\b|anymore", lead)
-        if not is_off or claim.hedged or "never" in claim.links:
-            return None
-        event = "cancels"
-    elif not event and source:
+        return None
+    if not event and source:
         event = _event(story, source, claim, lead)
     return Journey(event or "mentions", claim.who, goal.place, range(0))
 
@@ -123,10 +117,10 @@ def _traveller(
         (source, index)
         for source in story
         for index, token in enumerate(source.tokens)
-        if token.word in WORDS["travel"]
+        if token.word in TRAVEL["travel"]
     ]
     stays = _STAYS.search(lead[-40:]) or _RETURNED.search(lead[-60:])
-    has_thing = clause.holds("occasions", 0, goal.first)
+    has_thing = clause.holds(TRAVEL["occasions"], 0, goal.first)
     # "Tokyo March 3-17" and "nyc tomorrow" need no verb.
     is_terse = goal.first <= 1 and any(
         clause.word(clause.index(span.start) - 1) in ("on", "in", "from", "for", "is")
@@ -165,35 +159,56 @@ def _event(story: list[Clause], source: Clause, claim: Claim, lead: str) -> Even
     clause = story[0]
     if _RETURNED.search(lead[-60:]) and not claim.hedged:
         return "returned"
-    if clause.has(_CUES["arrived"]) and not claim.hedged:
+    if clause.has(TRAVEL["arrived"]) and not claim.hedged:
         return "arrived"
     is_request = clause.word(0) in WORDS["requests"] | {"plan"} and not clause.people
-    if is_request or re.search(r"\b(?:was|were) (?:going|meant|supposed) to", lead):
+    if is_request or clause.has(TRAVEL["was_to_go"], 0, len(lead)):
         return "mentions"
-    is_ahead = source.holds("plans") or source.has(_BOOKED)
-    is_past = source.holds("travelled") or (
-        tense_at(clause.folded, len(lead)) == "past" and clause.holds("stayed")
+    is_ahead = source.holds(WORDS["plans"]) or source.reports(TRAVEL["booked"])
+    is_past = source.holds(TRAVEL["travelled"]) or (
+        tense_at(clause.folded, len(lead)) == "past" and clause.holds(TRAVEL["stayed"])
     )
     if is_past and not is_ahead:
         return "mentions" if claim.hedged else "went"
     is_open = (
-        claim.hedged or clause.holds("wishes") or claim.links & {"planning", "plan"}
+        claim.hedged
+        or clause.holds(TRAVEL["wishes"])
+        or claim.links & {"planning", "plan"}
     )
-    if any(c.has(_NOT_YET) for c in story):
+    if any(c.has(TRAVEL["not_yet"]) for c in story):
         return "considers"
-    return "considers" if is_open and not any(c.has(_BOOKED) for c in story) else "goes"
+    return (
+        "considers"
+        if is_open and not any(c.reports(TRAVEL["booked"]) for c in story)
+        else "goes"
+    )
 
 
 def _change(clause: Clause) -> Event | None:
-    for pattern in (_CUES["cancels"], _CUES["moves"]):
-        if verb := pattern.search(clause.folded):
-            index = clause.index(verb.start())
-            doubts = ("negations", "maybes", "suppositions", "trip_parts")
-            is_unsure = any(clause.holds(kind, 0, index) for kind in doubts)
-            is_part = clause.holds("trip_parts", index, index + 4)
-            if verb[0] == "refunded" and clause.has(_CUES["the_trip"]):
-                is_unsure = False
-            if clause.asked or is_unsure or is_part or clause.has(_DISRUPTED):
-                return None
-            return "cancels" if pattern is _CUES["cancels"] else "moves"
-    return None
+    if clause.has(TRAVEL["disrupted"]):
+        return None
+    if _is_cancelled(clause):
+        return "cancels"
+    verb = clause.reports(TRAVEL["moves"])
+    is_part = verb and clause.holds(
+        TRAVEL["trip_parts"], 0, clause.index(verb.start()) + 4
+    )
+    return "moves" if verb and not is_part else None
+
+
+def _is_cancelled(clause: Clause) -> bool:
+    """The journey itself must be off, not a part of it or something named near it."""
+    verb = clause.has(TRAVEL["cancels"] | TRAVEL["not_going"])
+    if not verb or clause.has(TRAVEL["trip_parts"], 0, verb.start()):
+        return False
+    kin = TRAVEL["trip_words"] | TRAVEL["occasions"]
+    # With no place named, the clause may say only "it" or "the trip".
+    spans = [clause.span(first, after) for _, first, after in goals(clause)] or [(0, 0)]
+    return any(
+        clause.befalls(TRAVEL["cancels"], span, kin)
+        or (
+            clause.befalls(TRAVEL["not_going"], span, kin)
+            and clause.is_closed(max(span[1], verb.end()), kin)
+        )
+        for span in spans
+    )

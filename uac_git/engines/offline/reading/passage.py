@@ -13,20 +13,17 @@ from uac_git.engines.language.clock import Clock, find_clocks
 from uac_git.engines.language.dates import DateSpan, find_dates
 from uac_git.engines.language.periods import Period
 from uac_git.engines.language.tense import Tense
-from uac_git.engines.language.words import fold
-from uac_git.engines.offline.clause import Clause
-from uac_git.engines.offline.passages.cues import CUES, pattern
+from uac_git.engines.offline.lexicon import WORDS
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.wording import Span, Wording, blank
 from uac_git.model.settings import DateOrder
-
-Span = tuple[int, int] | DateSpan | Amount | Clock
 
 _SEASON = 92
 _SEPARATOR = re.compile(r", | (?:and|then|plus) ")
-_CLAUSE_START = re.compile(r".*(?:[,;:] | (?:and|but|so) )")
 
 
 @dataclass(eq=False, repr=False)
-class Passage:
+class Passage(Wording):
     text: str
     sources: list[Clause]
     said: date
@@ -43,10 +40,6 @@ class Passage:
     @property
     def story(self) -> list["Passage"]:
         return [self, *self.earlier, *self.later]
-
-    @cached_property
-    def folded(self) -> str:
-        return fold(self.text)
 
     @cached_property
     def spans(self) -> list[DateSpan]:
@@ -94,31 +87,6 @@ class Passage:
         spans = self.dates(tense) if tense and self.spans else self.spans
         return [(s, s.when.first) for s in spans if s.when and s.when.days == 1]
 
-    def has(self, cue: frozenset[str]) -> re.Match[str] | None:
-        return pattern(cue).search(self.folded)
-
-    def follows(self, cue: frozenset[str], offset: int) -> bool:
-        """Does the cue end just before the offset?"""
-        lead = self.folded[:offset].rstrip(" :").removesuffix(" the")
-        return any(m.end() == len(lead) for m in pattern(cue).finditer(lead))
-
-    def is_firm(self, offset: int) -> bool:
-        """Is what stands at the offset free of any "if", "maybe" and "not"?"""
-        if pattern(CUES["supposing"]).search(self.folded, 0, offset):
-            return False
-        lead = pattern(CUES["idioms"]).sub("", self._lead(offset))
-        return not pattern(CUES["doubts"]).search(lead)
-
-    def reports(self, cue: frozenset[str]) -> re.Match[str] | None:
-        """The cue, where it has happened and is not only meant to."""
-        for match in pattern(cue).finditer(self.folded):
-            lead = " ".join(self._lead(match.start()).split()[-5:])
-            if self.is_firm(match.start()) and not pattern(CUES["intents"]).search(
-                lead
-            ):
-                return match
-        return None
-
     def split(self, items: Sequence[Span]) -> Iterator["Passage"]:
         """One part an item, as far as commas and "and" set them apart."""
         start, earlier = 0, self.earlier
@@ -133,8 +101,8 @@ class Passage:
         if not (past.when and ahead.when):
             return past
         since, until = self.said - past.when.last, ahead.when.first - self.said
-        is_arranged = self.has(CUES["arranging"]) or self.follows(
-            CUES["for"], past.start
+        is_arranged = self.has(WORDS["arranging"]) or self.follows(
+            WORDS["for"], past.start
         )
         if (since + until).days > 300:
             return ahead if until < since * (4 if is_arranged else 0.5) else past
@@ -155,16 +123,6 @@ class Passage:
             if start <= amount.start < end
         ]
         return part
-
-    def _lead(self, offset: int) -> str:
-        earlier = _CLAUSE_START.match(self.folded, 0, offset)
-        return self.folded[earlier.end() if earlier else 0 : offset]
-
-
-def blank(text: str, spans: Sequence[Span]) -> str:
-    for start, end, *_ in spans:
-        text = text[:start] + "|" * (end - start) + text[end:]
-    return text
 
 
 def sources_of(*passages: Passage | None) -> list[Clause]:

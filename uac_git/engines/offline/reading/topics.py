@@ -6,12 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from uac_git.engines.language.words import WORD, fold
-from uac_git.engines.offline.ledger import Entry, Ledger
-from uac_git.engines.offline.passages.cues import CUES
-from uac_git.engines.offline.passages.passage import Passage
-
-# The key under which every record of a collection is filed.
-ANY = ""
+from uac_git.engines.offline.ledger import Entry, Keys, Ledger
+from uac_git.engines.offline.lexicon import WORDS, Cue
+from uac_git.engines.offline.reading.passage import Passage
 
 _STRETCH = re.compile(r"(?:[^|,;:.!?()]|\.(?=\w)|(?<=\b[DdMm]r)\.)+")
 # Quotations that were blanked out, counts and adverbs.
@@ -29,7 +26,9 @@ class Phrase(NamedTuple):
 
 def is_telling(word: str) -> bool:
     word = fold(word).removesuffix("'s")
-    if word.replace("'", "") in CUES["vague"] or word.removesuffix("s").endswith("day"):
+    if word.replace("'", "") in WORDS["vague"] or word.removesuffix("s").endswith(
+        "day"
+    ):
         return word in ("birthday", "holiday")
     return len(word) > 1 and not _UNTELLING.match(word)
 
@@ -37,6 +36,13 @@ def is_telling(word: str) -> bool:
 def stems(text: object) -> list[str]:
     words = re.findall(r"[\w']+", fold(str(text or "")))
     return list(dict.fromkeys(_stem(word) for word in words if is_telling(word)))
+
+
+def by_words(*fields: str) -> Keys:
+    """Files a record under each field's value, and under each of its words."""
+    return lambda values: [
+        key for f in fields for key in (str(values.get(f)), *stems(values.get(f)))
+    ]
 
 
 def _stem(word: str) -> str:
@@ -102,12 +108,32 @@ def referent(
     for other in passage.story[1:]:
         if entry := recall(ledger, other, fits):
             return entry
+    # "The bill" may be the latest, but "the car tax" names one that is not on record.
     points = (
-        stems(opening) or _PRONOUN.search(passage.folded) or " " not in opening.strip()
+        len(stems(opening)) == 1
+        or _PRONOUN.search(passage.folded)
+        or " " not in opening.strip()
     )
     if not points or any(stems(other.wording) for other in passage.earlier):
         return None
-    return next((e for e in ledger.find(passage.who, ANY) if e.live and fits(e)), None)
+    return next((e for e in ledger.find(passage.who) if e.live and fits(e)), None)
 
 
-_COMMON = frozenset(map(_stem, CUES["common"]))
+def affects(passage: Passage, cue: Cue, entry: Entry | None) -> bool:
+    """Has the cue happened to this record, and not to something named beside it?"""
+    if not entry or (not passage.own and passage.has(WORDS["theirs"])):
+        return False
+    names = set(stems(" ".join(map(str, entry.values.values()))))
+    for verb in passage.reported(cue):
+        nouns = [word for word in passage.object_of(verb) if is_telling(word)]
+        if not nouns or names.issuperset(stems(nouns[-1])):
+            return True
+        is_named = names & (set(stems(" ".join(nouns))) - _COMMON)
+        if nouns[-1] in WORDS["stand_ins"] or (
+            is_named and nouns[-1] not in WORDS["accessories"]
+        ):
+            return True
+    return False
+
+
+_COMMON = frozenset(map(_stem, WORDS["common"]))

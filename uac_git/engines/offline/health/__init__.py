@@ -1,0 +1,1 @@
+"""Allergies, medications and conditions."""

@@ -1,0 +1,1 @@
+"""From a message to what it claims, whatever the domain."""

@@ -1,0 +1,1 @@
+"""Trips, passports and visas."""
