@@ -1,21 +1,27 @@
-"""Whole commands, timed from outside, on an invented memory."""
+"""Times commands and warm calls on invented memories, half of whose facts are records.
 
-import resource
+Each figure is a median. Every size after the first is also given as a ratio to it.
+"""
+
+import json
+import os
 import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from benchmarks.datasets import invented_life
+from benchmarks.measuring import run_command
 from uac_git import Memory
 
 RUNS = 7
-_QUERIES = [
+SEARCHED_UP_TO = 20_000
+QUERIES = [
     "When did I fly to Lisbon?",
     "a present for Priya",
     "musical instruments",
@@ -23,56 +29,75 @@ _QUERIES = [
 ]
 
 
-def warm_search_milliseconds(memory: Memory) -> float:
-    memory.search("warm up")
+def median_seconds(calls: Iterable[Callable[[], object]]) -> float:
     times = []
-    for query in _QUERIES * 10:
+    for call in calls:
         start = time.perf_counter()
-        memory.search(query, limit=20)
+        call()
         times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
-
-
-def median_seconds(memory: Memory, commands: Sequence[Sequence[str]]) -> float:
-    times = []
-    for command in commands:
-        start = time.perf_counter()
-        done = subprocess.run(
-            [sys.executable, "-m", "uac_git", "-C", memory.path, *command],
-            capture_output=True,
-        )
-        times.append(time.perf_counter() - start)
-        if done.returncode > 1:
-            raise click.ClickException(done.stderr.decode())
     return statistics.median(times)
 
 
+def figures(folder: Path, facts: int) -> Iterator[tuple[str, float]]:
+    peaks = []
+
+    def command(*args: str) -> Callable[[], None]:
+        return lambda: peaks.append(run_command("-C", str(folder / "alice"), *args))
+
+    Memory.init(folder / "alice")
+    (folder / "life.json").write_text(json.dumps(invented_life(facts)))
+    yield "ingest, s", median_seconds([command("ingest", str(folder / "life.json"))])
+    yield "ingest, peak MB", peaks.pop()
+    command("remember", "I'm taking amoxicillin.")()
+    runs = range(RUNS)
+    # Another day or another query each time, so that no result is reused.
+    days = [str(date.today() + timedelta(run)) for run in runs]
+    commands = {
+        "--help": [command("--help") for _ in runs],
+        "remember, no record": [command("remember", f"I read page {n}.") for n in runs],
+        "remember, a new trip": [
+            command("remember", f"I went to Peru in {1990 + n}.") for n in runs
+        ],
+        "check": [command("check", "--today", day) for day in days],
+        "query": [command("query", f"len(trips) + {n}") for n in runs],
+        "the start hook": [command("agent-hook", "start") for _ in runs],
+    }
+    for name, calls in commands.items():
+        yield f"{name}, s", median_seconds(calls)
+    yield "those commands, peak MB", max(peaks)
+
+    memory = Memory(folder / "alice")
+    warm: dict[str, list[Callable[[], object]]] = {
+        "remember": [
+            partial(memory.remember, f"I went to Chile in {1990 + n}.") for n in runs
+        ],
+        "check": [partial(memory.check, today=day) for day in days],
+        "query": [partial(memory.query, f"len(trips) + {n}") for n in runs],
+    }
+    if facts <= SEARCHED_UP_TO:
+        warm["search"] = [
+            partial(memory.search, text, limit=20) for text in QUERIES * 10
+        ]
+    for name, methods in warm.items():
+        yield f"warm {name}, s", median_seconds(methods)
+    if facts <= SEARCHED_UP_TO:
+        yield "search, peak MB", run_command(
+            "-C", str(memory.path), "search", QUERIES[0]
+        )
+
+
 @click.command(help=__doc__)
-@click.option("--facts", default=2000, show_default=True)
-def main(facts: int) -> None:
-    with TemporaryDirectory() as folder:
-        memory = Memory.init(Path(folder, "alice"), engine="offline")
-        memory.ingest(invented_life(facts))
-        memory.remember("I'm taking amoxicillin.")
-        status = memory.status()
-        print(f"{status.facts:,} facts, {status.records:,} records; median of {RUNS}")
-        remember = ["remember", "--engine", "offline"]
-        cases = {
-            "--help": [["--help"]] * RUNS,
-            "remember, no record": [
-                [*remember, f"I read page {n}."] for n in range(RUNS)
-            ],
-            "remember, a record in the largest domain": [
-                [*remember, f"I went to Peru in {1990 + n}."] for n in range(RUNS)
-            ],
-            "check": [["check"]] * RUNS,
-            "query": [["query", "len(trips)"]] * RUNS,
-        }
-        for name, commands in cases.items():
-            print(f"{median_seconds(memory, commands):6.2f} s  {name}")
-        search = warm_search_milliseconds(memory)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-        print(f"{search:6.1f} ms warm search; {peak:,} MB at the peak of this process")
+@click.argument("sizes", metavar="[FACTS]...", type=int, nargs=-1)
+def main(sizes: tuple[int, ...]) -> None:
+    os.environ["UAC_GIT_ENGINE"] = "offline"
+    first: dict[str, float] = {}
+    for facts in sizes or (2_000, 20_000, 100_000):
+        print(f"{facts:,} facts")
+        with TemporaryDirectory() as folder:
+            for name, value in figures(Path(folder), facts):
+                ratio = f"{value / first[name]:6.1f} times" if name in first else ""
+                first.setdefault(name, value)
+                print(f"  {name:28} {value:9.3f} {ratio}", flush=True)
 
 
 if __name__ == "__main__":

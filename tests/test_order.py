@@ -82,7 +82,7 @@ def test_the_same_trip_from_two_sources_is_one_trip(memory):
 
 
 def test_a_class_cannot_take_a_standard_name(memory):
-    memory.remember("I like figs.")
+    memory.remember("Figs are ripe.")
     foods = {
         "op": "declare",
         "domain": "health",

@@ -144,7 +144,7 @@ def test_it_passes_the_gate_and_gives_back_its_values(memory):
         for name in dict.fromkeys(map(names.collection_name, AWKWARD))
     ]
     code |= {path: render(domain) for path, domain in modules.items()}
-    assert code_findings(code, list(modules), {}, cache) == []
+    assert code_findings(code, list(modules), cache) == []
 
     for path, [(kind, records), *_] in modules.items():
         sandbox = Sandbox({path: code[path]}, cache)

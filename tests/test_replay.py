@@ -1,9 +1,12 @@
 """The hard cases of the format, on bare log lines."""
 
+from dataclasses import replace
+
 import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from uac_git.codegen.advance import advance
 from uac_git.codegen.replay import replay
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.model import lines as log
@@ -170,3 +173,43 @@ def test_the_order_of_the_lines_never_matters(lines, random):
     second = Snapshot(Tree(logs.appended({}, lines)))
     assert not first.logs.unreadable
     assert first.code == second.code and first.state == second.state
+
+
+@settings(max_examples=300)
+@given(st.lists(edits, max_size=4), st.data())
+def test_the_short_cut_gives_what_replay_gives(old, data):
+    keyed = RecordType(
+        "garden", "plants", "Plant", (Field("name", "text"),), key=("name",)
+    )
+    lines = [*BASE, edit(log.Declare, 0, type=keyed), *old]
+    when = st.sampled_from(["2026-01-01"] * 3 + ["2024-06-01", None])
+    news = [heard(text, data.draw(when)) for text in ("one", "two")]
+    ids = st.sampled_from([make_id("r", n) for n in "abcde"])
+    facts = st.lists(
+        st.sampled_from([OLD, *[fact for fact, _ in news] * 3]), min_size=1, max_size=2
+    )
+    names = st.sampled_from(["fig", "oak", "elm", "ash"])
+    typed = data.draw(
+        st.lists(st.builds(put, st.integers(4, 9), ids, facts, name=names), max_size=2)
+    )
+    [(_, first), (_, second)] = news
+    steps = [first[:1], first[1:2] + second[:2], [*typed, first[2], second[2]]]
+    for step in data.draw(st.just(steps) | st.permutations(steps)):
+        known = {line.id: line for line in lines}
+        step = list({line.id: line for line in step if line.id not in known}.values())
+        quick, lines = advance(replay(known.values()), step), [*known.values(), *step]
+        if quick:
+            full = replay(lines)
+            assert replace(quick, loose=set()) == replace(full, loose=set())
+            assert quick.loose >= full.loose
+            assert [list(quick.records), list(quick.facts)] == [
+                list(full.records),
+                list(full.facts),
+            ]
+
+
+def test_the_usual_write_takes_the_short_cut():
+    fact, [message, line, _] = heard("news", "2026-01-01")
+    state = advance(replay(BASE), [message, line])
+    read = edit(log.Read, 9, inputs=(message.id, fact))
+    assert list(advance(state, [put(8, A, [fact], name="fig"), read]).records) == [A]

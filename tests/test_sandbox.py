@@ -65,6 +65,7 @@ def test_a_rule_must_return_alerts(memory, value):
         ),
         ("import re\nre.sub(r'(a)', r'\\1\\1', 'cat')", "caat"),
         ("datetime.strptime('3 May 2025', '%d %b %Y').day", 3),
+        ("Counter('aab').most_common(1), median([1, 2, 4])", ([("a", 2)], 2)),
         ("{3, 1, 2}", [1, 2, 3]),
         ("RoughDate(2019), RoughDate(2019) + timedelta(1)", ("2019", date(2019, 1, 2))),
         ("größe = mean([1, 2])\ngröße", 1.5),
@@ -77,7 +78,7 @@ def test_query_values(alarmed, code, value):
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("1\nlen(alergies)", "<query>:2: .*the collections are allergies"),
+        ("1\nlen(alergies)", "<query>:2: .*the collections are .*allergies"),
         ("'{0.who}'.format(allergies[0])", "not safe"),
         ("getattr(allergies, '__class__')", "invalid attribute name"),
         ("from dataclasses import sys", "has no sys"),

@@ -23,7 +23,6 @@ from uac_git.model.trails import Diff, Erasure, Trail
 from uac_git.operations import (
     ack,
     agent,
-    archive,
     ask,
     check,
     create,
@@ -121,7 +120,7 @@ class Memory:
             date_order=date_order,
             since=since,
             collection=collection,
-            engine=engine,
+            engine=self._workspace.engine(engine),
             structure=structure,
             dry_run=dry_run,
         )
@@ -130,7 +129,7 @@ class Memory:
         self, *sources: Input, me: str | None = None, date: When = None
     ) -> WriteResult:
         """Store messages now, and leave them pending for a later `structure`."""
-        return archive.archive(self._workspace, sources, me, date)
+        return ingest.ingest(self._workspace, sources, me=me, date=date)
 
     def remember(
         self, text: str, *, date: When = None, engine: str | None = None

@@ -21,7 +21,7 @@ def test_all_the_rules_pass_the_gate_together(tmp_path):
         "domains/__init__.py": b"",
     }
     code = render_domains(standard_types(), []) | runtime | rules | reference_for(rules)
-    assert code_findings(code, list(rules), {}, tmp_path) == []
+    assert code_findings(code, list(rules), tmp_path) == []
     # The gate takes the tables and the runtime on trust, so they are checked here.
     assert mypy_findings(code, list(code), tmp_path) == []
     shipped = [*TEMPLATES.glob("constraints/*.py"), *TEMPLATES.glob("reference/*.py")]

@@ -1,5 +1,6 @@
 """The command group: finding the memory, and turning errors into exit statuses."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -65,6 +66,8 @@ def main(ctx: click.Context, folder: Path | None) -> None:
     Exit status: 0 fine, 1 alerts, 2 bad input, 3 a rule, the gate or the engine failed.
     """
     ctx.obj = folder
+    # Replay makes many objects and no cycles, so frequent collections only cost time.
+    gc.set_threshold(200_000)
 
 
 def open_memory() -> Memory:

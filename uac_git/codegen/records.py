@@ -1,19 +1,25 @@
 """Replaying the edits that set, retire and join records."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from uac_git.model.lines import Cited, Fact, Retire, Same, Set
+from uac_git.model.lines import Cited, Fact, Message, Retire, Same, Set
 from uac_git.model.schema import OWNER, Field, Record, RecordType, Value, natural_key
+from uac_git.model.times import instant
 from uac_git.model.values import fits
 
 # When a message was said, and its position in its conversation.
-Place = tuple[tuple[str, float], int]
+Place = tuple[str, float, int]
 
 WHO = Field("who", "text")
+
+
+def place_of(message: Message) -> Place:
+    return *instant(message.said), message.position
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,8 @@ class Shelves:
     aliases: dict[str, str] = field(default_factory=dict)
     twins: dict[str, list[str]] = field(default_factory=dict)
     replaced: dict[str, str] = field(default_factory=dict)
+    # Records that edits name and that no edit has made.
+    loose: set[str] = field(default_factory=set)
     # Edits that don't fit the schema, as after a clash between two clones.
     misfits: set[str] = field(default_factory=set)
 
@@ -35,7 +43,7 @@ def replay_records(
     places: Mapping[str, Place],
 ) -> Shelves:
     def order(edit: Set | Retire | Same) -> tuple[Place, int, str]:
-        said = max(places[facts[fact].message] for fact in edit.facts)
+        said = max([places[facts[fact].message] for fact in edit.facts])
         return said, edit.clock, edit.id
 
     ordered = sorted(
@@ -58,7 +66,13 @@ def replay_records(
     for edit in ordered:
         if edit.id not in shelves.misfits and edit.record in homes:
             histories[shelves.aliases.get(edit.record, edit.record)].append(edit)
-    rank = {fact: number for number, fact in enumerate(facts)}
+        if edit.record not in homes or isinstance(edit, Same):
+            shelves.loose.update((edit.record, getattr(edit, "other", edit.record)))
+    rank = dict(zip(facts, itertools.count()))
+    required = {
+        name: {f.name for f in kind.fields if f.required}
+        for name, kind in types.items()
+    }
 
     for record_id, history in histories.items():
         kind = types[homes[record_id]]
@@ -69,16 +83,17 @@ def replay_records(
                 values.update(edit.values)
             if not isinstance(edit, Same):
                 retired = isinstance(edit, Retire)
-        cited = sorted(
-            {f for edit in history for f in edit.facts}, key=rank.__getitem__
-        )
-        if len(history) > 1:
+        cited: Sequence[str] = history[0].facts
+        if len(history) > 1 or len(cited) > 1:
+            cited = sorted(
+                {f for edit in history for f in edit.facts}, key=rank.__getitem__
+            )
             shelves.replaced.update(_replaced(history, retired))
         who = str(values.pop("who", None) or OWNER)
         values = {
             f.name: v for f in kind.fields if (v := values.get(f.name)) is not None
         }
-        whole = all(f.name in values for f in kind.fields if f.required)
+        whole = required[kind.collection] <= values.keys()
         shelf = (
             shelves.retired if retired else shelves.live if whole else shelves.withheld
         )
@@ -146,18 +161,18 @@ def _twins(
     records: Iterable[Record], types: Mapping[str, RecordType]
 ) -> dict[str, list[str]]:
     """Records with one natural key that contradict each other in nothing."""
-    firsts: dict[tuple[str, ...], tuple[str, dict[str, Value]]] = {}
-    twins: dict[str, list[str]] = defaultdict(list)
+    groups: dict[tuple[str, ...], list[Record]] = defaultdict(list)
     for record in records:
         kind = types[record.collection]
-        if not kind.key or any(name not in record.values for name in kind.key):
-            continue
-        rest = {k: v for k, v in record.values.items() if k not in kind.key}
-        key = natural_key(kind, record.who, record.values)
-        first, known = firsts.setdefault(key, (record.id, rest))
-        if first != record.id and all(known.get(k, v) == v for k, v in rest.items()):
-            known.update(rest)
-            twins[first].append(record.id)
+        if kind.key and all(map(record.values.__contains__, kind.key)):
+            groups[natural_key(kind, record.who, record.values)].append(record)
+    twins: dict[str, list[str]] = defaultdict(list)
+    for first, *others in (group for group in groups.values() if len(group) > 1):
+        known, key = dict(first.values), types[first.collection].key
+        for record in others:
+            if all(k in key or known.get(k, v) == v for k, v in record.values.items()):
+                known.update(record.values)
+                twins[first.id].append(record.id)
     return twins
 
 
@@ -170,6 +185,8 @@ def _fits(edit: Set, fields: Mapping[str, Field] | None) -> bool:
 
 def _aliases(edits: Iterable[Cited], homes: Mapping[str, str]) -> dict[str, str]:
     """Records that are the same go by the id of the one mentioned first."""
+    if not (edits := [edit for edit in edits if isinstance(edit, Same)]):
+        return {}
     age = {record: number for number, record in enumerate(homes)}
     parents: dict[str, str] = {}
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import TypeVar
 
-from uac_git.codegen.records import Place, Shelves, replay_records
+from uac_git.codegen.records import Place, Shelves, place_of, replay_records
 from uac_git.codegen.schema import replay_schema
 from uac_git.codegen.state import State
 from uac_git.model.lines import (
@@ -23,7 +23,6 @@ from uac_git.model.lines import (
     Supersede,
     Tombstone,
 )
-from uac_git.model.times import instant
 
 L = TypeVar("L", bound=Line)
 
@@ -32,31 +31,32 @@ def replay(lines: Collection[Line]) -> State:
     tombstones = _only(Tombstone, lines)
     erased = frozenset(target for stone in tombstones for target in stone.targets)
     gone = _taken_back(lines, erased)
-    standing = [line for line in lines if line.id not in gone]
+    standing = [line for line in lines if line.id not in gone] if gone else lines
 
-    places: dict[str, Place] = {}
-    messages = _only(Message, standing)
-    for message in messages:
-        places[message.id] = (instant(message.said), message.position)
-    messages.sort(key=lambda m: (places[m.id], m.id))
-    facts = [fact for fact in _only(Fact, standing) if fact.message in places]
-    facts.sort(key=lambda f: (places[f.message], f.message, f.span, f.ordinal, f.id))
+    places = {message.id: place_of(message) for message in _only(Message, standing)}
+    messages = sorted(_only(Message, standing), key=lambda m: (places[m.id], m.id))
+    quoting = _only(Fact, standing)
+    facts = [fact for fact in quoting if fact.message in places]
+    facts.sort(key=lambda fact: fact_order(fact, places[fact.message]))
     fact_by_id = {fact.id: fact for fact in facts}
 
     edits = sorted((e for e in standing if isinstance(e, Edit)), key=_by_clock)
     cited = [edit for edit in edits if isinstance(edit, Cited)]
-    supported = [e for e in cited if all(fact in fact_by_id for fact in e.facts)]
+    supported = [e for e in cited if all(map(fact_by_id.__contains__, e.facts))]
     types = replay_schema(e for e in edits if isinstance(e, Declare | Extend))
     shelves = replay_records(supported, types, fact_by_id, places)
     live = {edit.id for edit in supported} - shelves.misfits
 
     reads = _only(Read, edits)
-    readers = _readers(reads)
+    readers = readers_of(reads)
     reopened = [(edit.id, edit.facts) for edit in cited if edit.id not in live]
     reopened += [(stone.id, stone.reopens) for stone in tombstones]
     unsettled = _unsettled(reopened, reads)
     pending = [f for f in facts if f.id not in readers or f.id in unsettled]
     accounted = {f for edit in cited if edit.id in live for f in edit.facts}
+    loose = {fact.message for fact in quoting if fact.message not in places}
+    loose |= shelves.loose | accounted.difference(readers)
+    loose.update(fact for _, cause in reopened for fact in cause)
     accounted.update(fact.id for fact in pending)
 
     return State(
@@ -81,16 +81,21 @@ def replay(lines: Collection[Line]) -> State:
         readers=readers,
         taken_back=gone,
         dead=gone | {edit.id for edit in cited if edit.id not in live},
+        loose=loose,
         erased=erased,
         clock=max((line.clock for line in lines if isinstance(line, Edit)), default=0),
     )
+
+
+def fact_order(fact: Fact, place: Place) -> tuple[object, ...]:
+    return place, fact.message, fact.span, fact.ordinal, fact.id
 
 
 def _only(kind: type[L], lines: Iterable[object]) -> list[L]:
     return [line for line in lines if isinstance(line, kind)]
 
 
-def _readers(reads: Iterable[Read]) -> dict[str, frozenset[str]]:
+def readers_of(reads: Iterable[Read]) -> dict[str, frozenset[str]]:
     """Items share their sets, as one set each would outweigh the facts themselves."""
     readers: dict[str, frozenset[str]] = {}
     shared: dict[frozenset[str], frozenset[str]] = {}

@@ -1,13 +1,16 @@
 """A tree of files, with everything that follows from it worked out once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
+from uac_git.codegen.advance import advance
 from uac_git.codegen.constraints import render_constraints
-from uac_git.codegen.domains import render_domains
+from uac_git.codegen.domains import plan_domains
+from uac_git.codegen.modules import Module
+from uac_git.codegen.overview import Overview, overview_of
 from uac_git.codegen.replay import replay
 from uac_git.codegen.state import State
-from uac_git.model.lines import Line
+from uac_git.model.lines import Fact, Line
 from uac_git.model.settings import Settings
 from uac_git.model.shipped import TEMPLATES
 from uac_git.store import logs
@@ -16,11 +19,21 @@ from uac_git.store.tree import Changes, Files, Tree
 
 
 class Snapshot:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, overview: Overview | None = None) -> None:
+        """An `overview` vouches that the tree's code is what its logs give."""
         self.tree = tree
         self.files = tree.files
-        # The state that this one grew from and its domains, which may still hold.
-        self._earlier: tuple[State, Files] | None = None
+        self.is_vouched_for = overview is not None
+        # What the snapshot that this one grew from had rendered, which may still hold.
+        self._earlier: tuple[dict[str, Module], Files] = {}, {}
+        if overview:
+            self.overview = overview
+            self.code = {p: self.files[p] for p in self.files if p.endswith(".py")}
+            self.domains = {
+                p: d
+                for p, d in self.code.items()
+                if p.startswith(("domains/", "uac.py"))
+            }
 
     @cached_property
     def settings(self) -> Settings:
@@ -35,15 +48,28 @@ class Snapshot:
         return replay(self.logs.lines.values())
 
     @cached_property
+    def overview(self) -> Overview:
+        return overview_of(self.state)
+
+    @cached_property
+    def _plan(self) -> dict[str, Module]:
+        return plan_domains(self.state.types, self.state.records.values())
+
+    @cached_property
     def domains(self) -> Files:
         """The runtime and the domains, as the logs say that they should be."""
-        earlier, self._earlier = self._earlier, None
-        if earlier and _typed(earlier[0]) == _typed(self.state):
-            return earlier[1]
+        (planned, rendered), self._earlier = self._earlier, ({}, {})
         return {
             "uac.py": (TEMPLATES / "uac.py").read_bytes(),
             "domains/__init__.py": b"",
-            **render_domains(self.state.types, self.state.records.values()),
+            **{
+                path: (
+                    rendered[path]
+                    if planned.get(path) == module
+                    else module.render().encode()
+                )
+                for path, module in self._plan.items()
+            },
         }
 
     @cached_property
@@ -56,6 +82,14 @@ class Snapshot:
         """Whether it is stored, or was and must not be again."""
         return line in self.logs.lines or line in self.state.erased
 
+    def facts_named(self, ids: Collection[str]) -> dict[str, Fact]:
+        """Without replaying the logs, where that has not been needed yet."""
+        if ids and "state" not in vars(self):
+            found = logs.facts_named(self.files[logs.FACTS], ids)
+            if len(found) == len(ids):
+                return found
+        return {i: self.state.facts[i] for i in ids if i in self.state.facts}
+
     def stale_code(self) -> Changes:
         """What it takes to bring the stored Python in line with `code`."""
         paths = {path for path in self.files if path.endswith(".py")} | self.code.keys()
@@ -66,18 +100,26 @@ class Snapshot:
         }
 
     def changed(self, changes: Changes) -> "Snapshot":
+        if not changes:
+            return self
         after = Snapshot(self.tree.changed(changes))
+        after._earlier = self._plan, self.domains
         if not any(map(logs.is_log, changes)):
-            after.logs, after.state, after.domains = self.logs, self.state, self.domains
-        else:
-            after._earlier = self.state, self.domains
+            after.logs, after.state, after._plan = self.logs, self.state, self._plan
         return after
 
     def with_lines(self, lines: Sequence[Line]) -> "Snapshot":
         """With new lines in the logs, and the code rendered again."""
+        if not lines:
+            return self.changed(self.stale_code())
         after = self.changed(logs.appended(self.files, lines))
         known = self.logs.lines | {line.id: line for line in lines}
         after.logs = logs.Logs(known, self.logs.unreadable)
+        is_new = len(known) == len(self.logs.lines) + len(lines)
+        if state := is_new and advance(self.state, lines):
+            after.state = state
+            if state.records is self.state.records:
+                after._plan = self._plan
         return after.changed(after.stale_code())
 
     def changes_since(self, before: "Snapshot") -> Changes:
@@ -87,7 +129,3 @@ class Snapshot:
             for p in paths
             if self.files.get(p) != before.files.get(p)
         }
-
-
-def _typed(state: State) -> list[object]:
-    return [*state.types.values(), *state.records.values()]

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.codegen.state import State
@@ -25,16 +25,18 @@ _WORD = re.compile(r"[\u2e80-\ud7af]|[^\W_\u2e80-\ud7af]{3,}")
 
 
 def windows(snapshot: Snapshot, pending: Iterable[Message]) -> Iterator[Window]:
-    wanted = {message.id for message in pending}
-    threads: dict[str, list[Message]] = defaultdict(list)
-    for message in snapshot.state.messages.values():
-        threads[message.conversation].append(message)
+    wanted = dict.fromkeys(message.id for message in pending)
+    messages = snapshot.state.messages
+    threads: dict[str, list[Message]] = {messages[i].conversation: [] for i in wanted}
+    for message in messages.values():
+        if message.conversation in threads:
+            threads[message.conversation].append(message)
     for thread in threads.values():
         for run in _runs(thread, wanted):
             yield _window(thread, run, snapshot.settings)
 
 
-def _runs(thread: Sequence[Message], wanted: set[str]) -> Iterator[list[int]]:
+def _runs(thread: Sequence[Message], wanted: Container[str]) -> Iterator[list[int]]:
     run: list[int] = []
     size = 0
     for number, message in enumerate(thread):
@@ -116,17 +118,18 @@ def later_news(before: State, after: State) -> list[Fact]:
     """
     since: dict[str, tuple[str, float]] = {}
     for record in after.records.values():
-        if before.find(record.id) is None:
+        if record.id not in before.records and before.find(record.id) is None:
             said = instant(after.facts[record.facts[0]].said)
             name = next((v for v in record.values.values() if isinstance(v, str)), "")
             for word in stems(f"{name} {record.collection}"):
                 since[word] = min(said, since.get(word, said))
     oldest = min(since.values(), default=None)
+    if not (oldest and before.untyped and instant(before.untyped[-1].said) > oldest):
+        return []
     return [
         fact
-        for fact in (before.untyped if oldest else ())
-        if oldest
-        and (said := instant(fact.said)) > oldest
+        for fact in before.untyped
+        if (said := instant(fact.said)) > oldest
         and any(said > since[word] for word in stems(fact.text) & since.keys())
     ]
 

@@ -1,11 +1,13 @@
 """black."""
 
 import re
+import string
 
 from uac_git.model.errors import Finding
 
-# A generated record that follows another. black lays each one out on its own.
+# A generated record that follows another. black lays out each of its lines on its own.
 _RECORD = re.compile(r"(?<=^    \),\n)    \w+\(\n(?: {8}.*\n)+    \),\n", re.MULTILINE)
+_ALIKE = str.maketrans(string.ascii_letters + string.digits, "x" * 52 + "1" * 10)
 
 
 def formatted(source: str) -> str:
@@ -15,22 +17,34 @@ def formatted(source: str) -> str:
     return black.format_str(source, mode=black.Mode())
 
 
-def black_finding(path: str, data: bytes, before: bytes) -> Finding | None:
-    source = data.decode(errors="replace")
-    try:
-        if path.startswith("domains/"):
-            # black takes 2 ms a record, so it reads only those that changed.
-            old = set(_RECORD.findall(before.decode(errors="replace")))
-            fresh = _RECORD.sub(
-                lambda found: "" if found[0] in old else found[0], source
-            )
-            if formatted(fresh) == fresh:
-                return None
-        clean = formatted(source)
-    except (ValueError, RecursionError):
-        return Finding("black", path, None, "black can't parse it")
-    if clean == source:
-        return None
-    pairs = zip(source.split("\n"), clean.split("\n"), strict=False)
-    line = next((n for n, (was, now) in enumerate(pairs, 1) if was != now), None)
-    return Finding("black", path, line, f"is not formatted; run `black {path}`")
+class Layout:
+    """black takes 2 ms a record, so it gets one of each shape that it can see."""
+
+    def __init__(self) -> None:
+        self._shapes: set[str] = set()
+
+    def finding(self, path: str, data: bytes) -> Finding | None:
+        source = data.decode(errors="replace")
+        try:
+            if path.startswith("domains/"):
+                sample = _RECORD.sub(self._if_new, source)
+                if formatted(sample) == sample:
+                    return None
+            clean = formatted(source)
+        except (ValueError, RecursionError):
+            return Finding("black", path, None, "black can't parse it")
+        if clean == source:
+            return None
+        pairs = zip(source.split("\n"), clean.split("\n"), strict=False)
+        line = next((n for n, (was, now) in enumerate(pairs, 1) if was != now), None)
+        return Finding("black", path, line, f"is not formatted; run `black {path}`")
+
+    def _if_new(self, record: re.Match[str]) -> str:
+        # Which letter or digit stands somewhere matters only in an escape.
+        shapes = {
+            row if "\\" in row else row.translate(_ALIKE)
+            for row in record[0].split("\n")
+        }
+        is_new = not shapes <= self._shapes
+        self._shapes |= shapes
+        return record[0] if is_new else ""

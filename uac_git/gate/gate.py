@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from uac_git.codegen.snapshot import Snapshot
-from uac_git.gate.formatting import black_finding
+from uac_git.gate.formatting import Layout
 from uac_git.gate.logs import log_findings, removals
 from uac_git.gate.typecheck import mypy_findings
 from uac_git.model.errors import Finding
@@ -37,18 +37,15 @@ def gate(
         findings += _rendering_findings(after)
     changed = [
         path
-        for path, data in after.files.items()
-        if not path.endswith("/__init__.py")
-        and after.code.get(path) == data
+        for path, data in after.code.items()
+        if (path.count("/") > 1 or not path.endswith("/__init__.py"))
+        and after.files.get(path) == data
         and not any(parent.files.get(path) == data for parent in parents)
     ]
-    before = parents[0].files if parents else {}
-    return findings + code_findings(after.code, changed, before, cache)
+    return findings + code_findings(after.code, changed, cache)
 
 
-def code_findings(
-    code: Files, paths: Sequence[str], before: Files, cache: Path
-) -> list[Finding]:
+def code_findings(code: Files, paths: Sequence[str], cache: Path) -> list[Finding]:
     """black, mypy and the sandbox, on these files."""
     if oversized := [
         Finding("files", path, None, f"a rule may be at most {MAX_RULE_BYTES:,} bytes")
@@ -61,9 +58,8 @@ def code_findings(
     with ThreadPoolExecutor() as pool:
         typed = pool.submit(mypy_findings, code, ours, cache)
         loaded = pool.submit(Sandbox(code, cache).load, ours)
-        layout = [
-            black_finding(path, code[path], before.get(path, b"")) for path in ours
-        ]
+        black = Layout()
+        layout = [black.finding(path, code[path]) for path in ours]
         return [*loaded.result(), *typed.result(), *filter(None, layout)]
 
 

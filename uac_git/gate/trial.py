@@ -21,7 +21,7 @@ def trial(
 ) -> list[Finding]:
     """`after` already holds the rule."""
     path = rule_path(rule.name)
-    findings = code_findings(after.code, [path], {}, cache) or list(
+    findings = code_findings(after.code, [path], cache) or list(
         _examples(after, rule, cache)
     )
     if not findings:

@@ -9,10 +9,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from uac_git.codegen.imports import reachable
 from uac_git.model.errors import Finding, GateError
 from uac_git.model.text import one_line
 from uac_git.store.tree import Files
 
+_PACKAGES = {
+    f"{name}/__init__.py": b"" for name in ("domains", "constraints", "reference")
+}
 _SECONDS = 300
 _FLAGS = (
     "--strict",
@@ -30,9 +34,9 @@ def mypy_findings(code: Files, paths: Sequence[str], cache: Path) -> list[Findin
         return []
     cache.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="mypy-", dir=cache) as scratch:
-        for path, data in code.items():
+        for path, data in {**_PACKAGES, **reachable(code, paths)}.items():
             file = Path(scratch, path)
-            file.parent.mkdir(exist_ok=True)
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(data)
             # mypy trusts its cache for the same size and time, so time follows content.
             os.utime(file, (0, zlib.crc32(data) >> 1))

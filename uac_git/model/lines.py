@@ -18,7 +18,7 @@ DATA = "data"
 RECOLLECTIONS = ("mem0", "claude_ai_memories")
 
 
-class Entry(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
+class Entry(Struct, frozen=True, omit_defaults=True, tag_field="kind", gc=False):
     id: Id
 
 

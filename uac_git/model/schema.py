@@ -1,6 +1,7 @@
 """Record types and records, with values as the logs spell them."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -35,7 +36,7 @@ class RecordType(Struct, frozen=True, omit_defaults=True):
     standard: bool = False
 
 
-class Record(Struct, frozen=True):
+class Record(Struct, frozen=True, gc=False):
     id: str
     collection: str
     who: str
@@ -49,6 +50,13 @@ class Record(Struct, frozen=True):
 def natural_key(
     kind: RecordType, who: str, values: Mapping[str, Value]
 ) -> tuple[str, ...]:
-    parts = (who, *(values.get(name) for name in kind.key))
-    words = (" ".join(str("" if p is None else p).casefold().split()) for p in parts)
-    return (kind.collection, *words)
+    return (
+        kind.collection,
+        _folded(who),
+        *[_folded(str(values.get(name) or "")) for name in kind.key],
+    )
+
+
+@lru_cache(maxsize=4096)
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())

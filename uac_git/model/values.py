@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import lru_cache
 
 from uac_git.model.schema import Field, Value
 from uac_git.model.text import one_line, storable
@@ -44,6 +45,7 @@ def fits(value: Value, field: Field) -> bool:
     return field.type == "text"
 
 
+@lru_cache(maxsize=8192)
 def is_date(text: str) -> bool:
     try:
         date.fromisoformat(f"{text}-01-01"[:10])

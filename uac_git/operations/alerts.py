@@ -1,17 +1,17 @@
 """Running the rules of one snapshot."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from uac_git.codegen.constraints import rule_names, rule_path
+from uac_git.codegen.overview import Raised
 from uac_git.codegen.snapshot import Snapshot
-from uac_git.codegen.state import State
 from uac_git.model.errors import Finding
 from uac_git.model.ids import make_id
+from uac_git.model.lines import Ack
 from uac_git.model.results import SEVERITIES, Alert, CheckResult, Evidence
 from uac_git.operations.workspace import Workspace, up_to_date
-from uac_git.sandbox.run import Raised
 
 COMMON_SENSE = "common_sense"
 
@@ -22,16 +22,19 @@ def evaluate(
     today: date,
     damage: Sequence[Finding] = (),
 ) -> CheckResult:
-    snapshot = up_to_date(snapshot)
-    state = snapshot.state
+    errors = list(damage)
+    if not snapshot.is_vouched_for:
+        snapshot = up_to_date(snapshot)
+        errors += snapshot.logs.unreadable
+    overview = snapshot.overview
     rules = rule_names(snapshot.code)
-    errors = [*damage, *snapshot.logs.unreadable]
     errors += [
         Finding("files", path, None, reason)
         for path, reason in snapshot.tree.strays.items()
         if path.startswith("constraints")
     ]
-    alerts = _identified(COMMON_SENSE, list(_standing_conflicts(state, today)), state)
+    standing = (c for c, until in overview.conflicts if str(today) <= (until or "9999"))
+    raised = [(COMMON_SENSE, conflict) for conflict in standing]
     results = workspace.run_rules(snapshot.code, today)
     for rule, result in zip(rules, results, strict=True):
         if isinstance(result, Finding):
@@ -39,16 +42,17 @@ def evaluate(
             reason = result.message + inside
             errors.append(Finding(result.check, result.file, result.line, reason))
         else:
-            alerts += _identified(rule, result, state)
+            raised += [(rule, alert) for alert in result]
+    alerts = _identified(raised, snapshot)
     alerts.sort(key=lambda alert: SEVERITIES.index(alert.severity))
-    quiet = _acknowledged(alerts, state, today)
+    quiet = _acknowledged(alerts, overview.acks, today)
     return CheckResult(
         today=today,
         alerts=[alert for alert in alerts if alert.id not in quiet],
         errors=errors,
-        pending=state.pending,
-        untyped=len(state.untyped),
-        withheld=list(state.withheld),
+        pending=overview.pending,
+        untyped=overview.untyped,
+        withheld=overview.withheld,
         acknowledged=[alert for alert in alerts if alert.id in quiet],
         rules=rules,
         failed=[
@@ -57,17 +61,17 @@ def evaluate(
     )
 
 
-def _identified(rule: str, raised: Sequence[Raised], state: State) -> list[Alert]:
+def _identified(
+    raised: Sequence[tuple[str, Raised]], snapshot: Snapshot
+) -> list[Alert]:
+    known = snapshot.facts_named({fact for _, alert in raised for fact in alert.facts})
     repeats: Counter[str] = Counter()
     alerts = []
-    for alert in raised:
+    for rule, alert in raised:
         records = list(dict.fromkeys(alert.records))
         seed = make_id("a", rule, sorted(records), alert.key)
         repeats[seed] += 1
-        cited = (
-            f for r in records if r in state.records for f in state.records[r].facts
-        )
-        facts = [state.facts[fact] for fact in dict.fromkeys(cited)]
+        facts = [known[fact] for fact in dict.fromkeys(alert.facts) if fact in known]
         evidence = [Evidence(f.id, f.said, f.speaker, f.quote) for f in facts]
         alert_id = make_id("a", seed, repeats[seed])
         alerts.append(
@@ -76,15 +80,9 @@ def _identified(rule: str, raised: Sequence[Raised], state: State) -> list[Alert
     return alerts
 
 
-def _standing_conflicts(state: State, today: date) -> Iterator[Raised]:
-    for conflict in state.conflicts:
-        if today.isoformat() <= (conflict.until or "9999"):
-            sides = [state.aliases.get(record, record) for record in conflict.sides]
-            yield Raised(conflict.severity, conflict.message, sides, "")
-
-
-def _acknowledged(alerts: Sequence[Alert], state: State, today: date) -> set[str]:
-    acks = {ack.alert: ack for ack in state.acks}
+def _acknowledged(
+    alerts: Sequence[Alert], acks: Mapping[str, Ack], today: date
+) -> set[str]:
     return {
         alert.id
         for alert in alerts

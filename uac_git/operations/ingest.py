@@ -10,7 +10,7 @@ from uac_git.codegen.snapshot import Snapshot
 from uac_git.engines.choice import Engine
 from uac_git.engines.models.engine import ModelEngine
 from uac_git.intake.arrivals import Admitted, admit
-from uac_git.intake.draft import Draft
+from uac_git.intake.draft import OWNERS_EDIT, Draft
 from uac_git.model.lines import Fact, Retract
 from uac_git.model.results import WriteResult
 from uac_git.model.settings import DateOrder, Settings
@@ -26,7 +26,6 @@ from uac_git.reports.commit_messages import speaker_lines
 from uac_git.sources.gathering import Gathered, Input
 from uac_git.sources.redaction import redaction_notes
 from uac_git.sources.remembered import statement
-from uac_git.sources.summary import brief
 
 __all__ = ["Input", "ingest", "remember"]
 
@@ -37,14 +36,14 @@ def ingest(
     *,
     me: str | None,
     date: object,
-    date_order: DateOrder | None,
-    since: object,
-    collection: str | None,
-    engine: str | None,
-    structure: bool,
-    dry_run: bool,
+    date_order: DateOrder | None = None,
+    since: object = None,
+    collection: str | None = None,
+    engine: Engine | None = None,
+    structure: bool = True,
+    dry_run: bool = False,
 ) -> WriteResult:
-    chosen = workspace.engine(engine)
+    """With no engine, the messages are only archived."""
     head = workspace.head()
     settings = replace(
         head.settings,
@@ -66,28 +65,27 @@ def ingest(
     if collection and not tables:
         notes.append("--collection names a table, and none was found.")
     plan = None
-    if isinstance(chosen, ModelEngine):
+    if isinstance(engine, ModelEngine):
         after = head.with_lines(new)
-        plan = planned(chosen, after, after.state.pending_facts)
+        plan = planned(engine, after, after.state.pending_facts)
     if dry_run:
         return WriteResult(
-            chosen.name,
+            engine.name if engine else None,
             estimate=plan,
             messages=len(new),
-            notes=notes + brief(described, "table note"),
+            notes=notes + described,
         )
     approve(workspace, plan)
-    with writing(workspace, chosen) as write:
+    with writing(workspace, engine) as write:
         write.notes += notes
         with write.locked() as locked:
             admitted = admitted if locked is head else admit(locked, found.arrivals)
             found.arrivals.clear()
-            _archive(write, locked, admitted, chosen, found.summary.sources())
+            _archive(write, locked, admitted, engine, found.summary.sources())
         if tables:
-            start = len(write.notes)
             import_tables(write, tables, collection, first_day, when)
-            write.notes[start:] = brief(write.notes[start:], "table note")
-        catch_up(write, chosen, structure)
+        if engine:
+            catch_up(write, engine, structure)
     return write.result
 
 
@@ -125,18 +123,22 @@ def _remarks(admitted: Admitted, arrived: int, settings: Settings) -> list[str]:
 
 
 def _archive(
-    write: Write, head: Snapshot, admitted: Admitted, engine: Engine, about: list[str]
+    write: Write,
+    head: Snapshot,
+    admitted: Admitted,
+    engine: Engine | None,
+    about: list[str],
 ) -> None:
     if not (messages := admitted.messages):
         return
-    draft = Draft(head.state, engine.name)
+    draft = Draft(head.state, OWNERS_EDIT)
     if admitted.replaced:
         draft.add(Retract, targets=tuple(admitted.replaced))
     lines = [*messages, *draft.lines]
     after = head.with_lines(lines)
     try:
         # A model reads later, outside the lock.
-        if not isinstance(engine, ModelEngine):
+        if engine and not isinstance(engine, ModelEngine):
             read = memorized_lines(write, after, messages, engine)
             lines, after = lines + read, after.with_lines(read)
     finally:

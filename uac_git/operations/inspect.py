@@ -1,8 +1,7 @@
 """Looking at a memory: its counts, and a domain's code."""
 
-from collections import Counter
-
 from uac_git.codegen.constraints import rule_names
+from uac_git.codegen.modules import Whole
 from uac_git.model.errors import InputError
 from uac_git.model.results import Status
 from uac_git.model.text import one_line
@@ -11,24 +10,24 @@ from uac_git.operations.workspace import Workspace
 
 def status(workspace: Workspace) -> Status:
     snapshot = workspace.head()
-    state = snapshot.state
+    overview = snapshot.overview
     return Status(
-        messages=len(state.messages),
-        facts=len(state.facts),
-        pending=state.pending,
-        untyped=len(state.untyped),
-        records=len(state.records),
-        withheld=len(state.withheld),
+        messages=overview.messages,
+        facts=overview.facts,
+        pending=overview.pending,
+        untyped=overview.untyped,
+        records=sum(overview.sizes.values()),
+        withheld=len(overview.withheld),
         rules=len(rule_names(snapshot.code)),
-        domains=sorted({kind.domain for kind in state.types.values()}),
-        collections=dict(Counter(r.collection for r in state.records.values())),
+        collections=overview.sizes,
+        domains=sorted({kind.domain for kind in overview.types.values()}),
     )
 
 
 def show(workspace: Workspace, name: str, at: object) -> str:
     """A collection's name gives its domain."""
     snapshot = workspace.at(at)
-    types = snapshot.state.types
+    types = snapshot.overview.types
     domains = sorted({kind.domain for kind in types.values()})
     wanted = name.strip().lower().removeprefix("domains/").removesuffix(".py")
     if wanted not in domains and wanted in types:
@@ -38,4 +37,13 @@ def show(workspace: Workspace, name: str, at: object) -> str:
             f"use one of {', '.join(domains)}" if domains else "nothing is typed yet"
         )
         raise InputError(f"there is no domain '{one_line(name, 60)}'; {known}")
-    return snapshot.domains[f"domains/{wanted}.py"].decode()
+    if f"domains/_{wanted}/__init__.py" not in snapshot.domains:
+        return snapshot.domains[f"domains/{wanted}.py"].decode()
+    # A large domain is stored in parts, and shown as one.
+    kinds = [kind for kind in types.values() if kind.domain == wanted]
+    records = snapshot.state.records.values()
+    rows = {
+        k.collection: [r for r in records if r.collection == k.collection]
+        for k in kinds
+    }
+    return Whole(kinds, rows).render()

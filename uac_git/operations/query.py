@@ -21,15 +21,19 @@ def query(workspace: Workspace, code: str, at: object) -> QueryResult:
             " len(trips)"
         )
     snapshot = workspace.at(at)
-    state = snapshot.state
+    overview = snapshot.overview
     # A standard collection with no record yet is empty, not unknown.
     files: dict[str, str | None] = dict.fromkeys(standard_types())
-    files |= {name: f"domains/{kind.domain}.py" for name, kind in state.types.items()}
+    files |= {
+        name: f"domains/{kind.domain}.py" for name, kind in overview.types.items()
+    }
     # Only what the code names is loaded.
     code = storable(code).strip()
     text = unicodedata.normalize("NFKC", code)
     named = {name: path for name, path in files.items() if name in text}
-    facts = state.facts.values() if re.search(r"(?<![.\w])facts\b", text) else ()
+    facts = (
+        snapshot.state.facts.values() if re.search(r"(?<![.\w])facts\b", text) else ()
+    )
     today = now(snapshot.settings).date()
     result = Sandbox(snapshot.code, workspace.repo.cache).query(
         code, today, named, facts
@@ -37,4 +41,4 @@ def query(workspace: Workspace, code: str, at: object) -> QueryResult:
     if isinstance(result, Finding):
         hint = f"; the collections are {', '.join(sorted(files))} and facts"
         raise QueryError(str(result) + (hint if "NameError" in result.message else ""))
-    return QueryResult(*result, pending=state.pending, untyped=len(state.untyped))
+    return QueryResult(*result, pending=overview.pending, untyped=overview.untyped)

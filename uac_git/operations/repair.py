@@ -45,6 +45,8 @@ def mended(repo: Repository, commit: str, head: Snapshot) -> tuple[Snapshot, lis
         )
     after, notes = head, []
     lost = _lost(repo, commit, head, last_whole(repo))
+    if not lost and head.is_vouched_for and settings.renderer == RENDERER:
+        return head, []
     if lost or head.logs.unreadable:
         after = _restored(head, lost)
     if lost:

@@ -26,7 +26,8 @@ def verify(workspace: Workspace) -> list[Finding]:
     repo = workspace.repo
     finish_interrupted(repo)
     commit = repo.head()
-    head = workspace.read(commit)
+    # Read afresh, taking no cache's word for anything.
+    head = Snapshot(read_tree(repo.git, commit))
     findings = lost_findings(repo, commit, head, None) + gate(head, [], repo.cache)
     if erased := head.state.erased:
         back = [

@@ -32,7 +32,7 @@ def refresh_views(workspace: Workspace) -> tuple[CheckResult, str]:
             with suppress(OSError):
                 (repo.root / "manifest.py").unlink()
             raise
-        manifest = render_manifest(snapshot.state, result)
+        manifest = render_manifest(snapshot.overview, result)
         _write_view(workspace, "ALERTS.md", render_markdown(result))
         _write_view(workspace, "manifest.py", manifest)
         if repo.head() == commit:
@@ -56,6 +56,7 @@ def as_it_stands(workspace: Workspace) -> tuple[Snapshot, list[Finding]]:
     finish_interrupted(repo)
     commit = repo.head()
     snapshot = workspace.read(commit)
+    workspace.keep(commit, snapshot)
     damage = lost_findings(repo, commit, snapshot, last_whole(repo))
     drafts = {
         p: d for p, d in rules_on_disk(repo).items() if snapshot.files.get(p) != d

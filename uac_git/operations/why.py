@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from uac_git.codegen.records import place_of
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.model.ids import resolve_prefix
 from uac_git.model.lines import Fact, Retire, Set
 from uac_git.model.schema import Record, Value
-from uac_git.model.times import instant
 from uac_git.model.trails import RecordTrail, Source, Trail, ValueTrail
 from uac_git.operations.views import refresh_views
 from uac_git.operations.workspace import Workspace
@@ -70,7 +70,7 @@ class _Tracer:
         def order(edit: Set | Retire) -> tuple[object, ...]:
             messages = (state.messages[state.facts[f].message] for f in edit.facts)
             return (
-                max((instant(m.said), m.position) for m in messages),
+                max(map(place_of, messages)),
                 edit.clock,
                 edit.id,
             )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from uac_git.codegen.constraints import rule_names, rule_path
+from uac_git.codegen.overview import Raised
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.engines.choice import Engine, choose_engine
 from uac_git.intake.draft import STANDARD, Draft
@@ -14,7 +15,8 @@ from uac_git.model.errors import Finding, InputError
 from uac_git.model.results import Estimate
 from uac_git.model.text import one_line
 from uac_git.model.times import parse_day
-from uac_git.sandbox.run import Raised, Sandbox
+from uac_git.operations.vouching import vouch, vouched
+from uac_git.sandbox.run import Sandbox
 from uac_git.store.hooks import install_hooks
 from uac_git.store.repository import Repository
 from uac_git.store.settings import refuse_newer_checkout
@@ -57,10 +59,15 @@ class Workspace:
     def read(self, commit: str) -> Snapshot:
         last = self._last
         if last is None or last[0] != commit:
-            last = self._last = commit, Snapshot(read_tree(self.repo.git, commit))
+            last = self._last = commit, Snapshot(
+                read_tree(self.repo.git, commit), vouched(self.repo, commit)
+            )
         return last[1]
 
     def keep(self, commit: str, snapshot: Snapshot) -> None:
+        """For a commit that has just passed the gate, or been read in full."""
+        if not snapshot.is_vouched_for and up_to_date(snapshot) is snapshot:
+            vouch(self.repo, commit, snapshot)
         self._last = commit, snapshot
 
     def head(self) -> Snapshot:

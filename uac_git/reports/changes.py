@@ -15,6 +15,8 @@ from uac_git.model.trails import RuleChange
 def record_changes(before: State, after: State) -> list[RecordChange]:
     changes = []
     for new in after.records.values():
+        if before.records.get(new.id) is new:
+            continue
         old, where = before.records.get(new.id), (new.collection, new.id)
         if old is None:
             changes.append(

@@ -1,20 +1,19 @@
 """manifest.py: the few lines that an agent loads at the start of a conversation."""
 
 import ast
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from uac_git.codegen.literals import string
-from uac_git.codegen.state import State
+from uac_git.codegen.overview import Overview
 from uac_git.model.results import CheckResult
 
 _MOST_FIELDS = 30
 
 
-def render_manifest(state: State, result: CheckResult) -> str:
-    sizes = Counter(record.collection for record in state.records.values())
+def render_manifest(overview: Overview, result: CheckResult) -> str:
     domains: dict[str, list[str]] = defaultdict(list)
-    for kind in state.types.values():
-        if size := sizes[kind.collection]:
+    for kind in overview.types.values():
+        if size := overview.sizes.get(kind.collection):
             names = [field.name for field in kind.fields]
             fields = " ".join(
                 names[:_MOST_FIELDS] + ["…"] * (len(names) > _MOST_FIELDS)

@@ -46,7 +46,7 @@ def render_write(result: WriteResult) -> str:
 
 def render_dry_run(result: WriteResult) -> str:
     rows = [one_line(note) for note in result.notes]
-    if result.notes:
+    if result.messages:
         rows.append(f"Would store {count(result.messages, 'message')}.")
     sent = result.estimate or "nothing anywhere"
     return "\n".join([*rows, f"Engine: {result.engine}. Would send {sent}."])

@@ -1,30 +1,23 @@
-"""The one module that starts the sandbox."""
+"""Loading modules, running rules and answering queries, in the sandbox."""
 
 import json
-import pickle
-import subprocess
-import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from uac_git.model.errors import Finding, GateError
+from uac_git.codegen.imports import reachable
+from uac_git.codegen.overview import Raised
+from uac_git.model.errors import Finding
 from uac_git.model.lines import Fact
-from uac_git.model.schema import Severity
-from uac_git.model.shipped import TEMPLATES
 from uac_git.model.text import one_line, storable
+from uac_git.sandbox.process import exchange
 from uac_git.store.tree import Files
 
-# Our own copy of the runtime comes first. The repository's is never run.
-_START = (
-    "import sys; sys.path += sys.argv[1:]; from child.supervisor import main; main()"
-)
 _TAGS: dict[str, Callable[[Any], object]] = {
     "float": float,
     "decimal": Decimal,
@@ -40,28 +33,21 @@ _TAGS: dict[str, Callable[[Any], object]] = {
 Job = tuple[str, str, dict[str, object]]
 
 
-class Raised(msgspec.Struct, frozen=True):
-    """An alert as a rule gave it."""
-
-    severity: Severity
-    message: str
-    records: list[str]
-    key: str
-
-
 @dataclass(frozen=True)
 class Sandbox:
     code: Files
     cache: Path
 
     def load(self, paths: Sequence[str]) -> list[Finding]:
-        results = self._run([("load", path, {"path": path}) for path in paths])
+        results = self._run([("load", path, {"path": path}) for path in paths], paths)
         return list(dict.fromkeys(r for r in results if isinstance(r, Finding)))
 
     def check(
         self, paths: Sequence[str], today: date
     ) -> dict[str, list[Raised] | Finding]:
-        results = self._run([("check", p, {"path": p, "today": today}) for p in paths])
+        results = self._run(
+            [("check", p, {"path": p, "today": today}) for p in paths], paths
+        )
         return {path: _alerts(path, r) for path, r in zip(paths, results, strict=True)}
 
     def query(
@@ -86,43 +72,28 @@ class Sandbox:
             "collections": collections,
             "facts": rows,
         }
-        [result] = self._run([("query", "<query>", dict(given))])
+        [result] = self._run(
+            [("query", "<query>", dict(given))],
+            filter(None, collections.values()),
+            code,
+        )
         if isinstance(result, Finding):
             return result
         return _untagged(result["value"]), storable(result["printed"])
 
-    def _run(self, jobs: list[Job]) -> list[Any]:
+    def _run(
+        self, jobs: list[Job], paths: Iterable[str], source: str = ""
+    ) -> list[Any]:
         if not jobs:
             return []
-        modules = {
-            p: data
-            for p, data in self.code.items()
-            if "/" in p and not p.endswith("/__init__.py")
-        }
+        modules = reachable(self.code, paths, source)
+        modules.pop("uac.py", None)
         request = {
             "modules": modules,
             "cache": str(self.cache / "bytecode"),
             "jobs": jobs,
         }
-        return [_result(row) for row in _child(pickle.dumps(request), len(jobs))]
-
-
-def _child(request: bytes, jobs: int) -> list[bytes]:
-    spec = find_spec("RestrictedPython")
-    assert spec and spec.origin
-    paths = (TEMPLATES, Path(__file__).parent, Path(spec.origin).parent.parent)
-    child = subprocess.run(
-        [sys.executable, "-I", "-S", "-B", "-c", _START, *map(str, paths)],
-        input=request,
-        capture_output=True,
-        env={},
-        cwd="/",
-    )
-    rows = child.stdout.split(b"\n")
-    if child.returncode or len(rows) != jobs:
-        reason = one_line(child.stderr.decode(errors="replace")[-300:])
-        raise GateError(f"the sandbox could not run: {reason}")
-    return rows
+        return [_result(row) for row in exchange(request, len(jobs))]
 
 
 def _result(row: bytes) -> Any:

@@ -2,7 +2,8 @@
 
 import io
 import json
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -61,20 +62,40 @@ def is_among(path: str, raw: bytes, ids: Container[str]) -> bool:
 
 def parse(files: Files) -> Logs:
     lines: dict[str, Line] = {}
-    unreadable = []
+    unreadable: list[Finding] = []
     for path in filter(is_log, files):
-        for number, raw in numbered(files[path]):
-            try:
-                line = decode(path, raw)
-            except ValueError as error:
-                unreadable.append(
-                    Finding("logs", path, number, f"not a log line: {error}")
-                )
-                continue
+        for line in _lines_of(path, files[path], unreadable):
             # Two clones can word one fact differently. Every clone picks the same one.
-            if line.id not in lines or encode(line) < encode(lines[line.id]):
+            known = lines.setdefault(line.id, line)
+            if known is not line and encode(line) < encode(known):
                 lines[line.id] = line
     return Logs(lines, unreadable)
+
+
+def _lines_of(path: str, data: bytes, unreadable: list[Finding]) -> list[Line]:
+    # All at once if all is well, which is several times faster.
+    with suppress(ValueError, msgspec.MsgspecError, RecursionError):
+        rows = filter(bytes.strip, io.BytesIO(data))
+        lines = list(map(_DECODERS[path.partition("/")[0]].decode, rows))
+        for said in {getattr(line, "said", None) for line in lines}:
+            instant(said)
+        return lines
+    lines = []
+    for number, raw in numbered(data):
+        try:
+            lines.append(decode(path, raw))
+        except ValueError as error:
+            unreadable.append(Finding("logs", path, number, f"not a log line: {error}"))
+    return lines
+
+
+def facts_named(data: bytes, ids: Collection[str]) -> dict[str, Fact]:
+    """Those of them that stand in the facts log as we write them."""
+    starts = {f'{{"kind":"fact","id":"{item}"'.encode() for item in ids}
+    rows = (row for row in io.BytesIO(data) if row[:40] in starts)
+    return {
+        line.id: line for row in rows if isinstance(line := decode(FACTS, row), Fact)
+    }
 
 
 def encode(line: Line) -> bytes:

@@ -28,6 +28,7 @@ def purge(repo: Repository, git: Git) -> None:
     for name in _NOTES:
         (repo.git_dir / name).unlink(missing_ok=True)
     derived = [repo.root / name for name in _DERIVED]
+    derived += repo.root.glob("domains/_*/__pycache__")
     for folder in (repo.cache, *(repo.git_dir / name for name in _FOLDERS), *derived):
         if folder.resolve() == folder:
             shutil.rmtree(folder, ignore_errors=True)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from uac_git.model.errors import Finding, RepositoryError
@@ -16,7 +16,7 @@ Changes = Mapping[str, bytes | None]
 
 _OURS = re.compile(
     r"facts\.jsonl|edits\.jsonl|archive/[\w-]+\.jsonl|uac\.toml|uac\.py"
-    r"|(domains|constraints|reference)/[\w-]+\.py"
+    r"|(domains|constraints|reference)/[\w-]+\.py|domains/_\w+/\w+\.py"
 )
 _FOLDERS = ("archive", "domains", "constraints", "reference")
 
@@ -35,6 +35,38 @@ class Tree:
         )
 
 
+class _Blobs(Mapping[str, bytes]):
+    """The logs are most of a memory, and many reads never need them."""
+
+    def __init__(self, git: Git, blobs: Mapping[str, str]) -> None:
+        self._git, self._blobs = git, blobs
+        self._read: dict[str, bytes] = {}
+
+    def __getitem__(self, path: str) -> bytes:
+        if path not in self._read:
+            if path not in self._blobs:
+                raise KeyError(path)
+            group = _group(path)
+            paths = [other for other in self._blobs if _group(other) == group]
+            contents = read_blobs(self._git, (self._blobs[other] for other in paths))
+            self._read.update(zip(paths, contents, strict=True))
+        return self._read[path]
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._blobs
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._blobs)
+
+    def __len__(self) -> int:
+        return len(self._blobs)
+
+
+def _group(path: str) -> tuple[bool, bool]:
+    """Files that are wanted together: the code, the facts, and the other logs."""
+    return path.endswith(".jsonl"), path.startswith("facts")
+
+
 def is_ours(path: str) -> bool:
     return bool(_OURS.fullmatch(path))
 
@@ -49,7 +81,7 @@ def read_tree(git: Git, revision: str) -> Tree:
             strays[path] = reason
         elif is_ours(path):
             blobs[path] = blob
-    return Tree(dict(zip(blobs, read_blobs(git, blobs.values()), strict=True)), strays)
+    return Tree(_Blobs(git, blobs), strays)
 
 
 def _objection(path: str, mode: str) -> str | None:

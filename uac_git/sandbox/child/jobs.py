@@ -53,6 +53,7 @@ def check(loader: Loader, path: str, today: date) -> object:
             "severity": alert.severity,
             "message": alert.message,
             "records": [record.id for record in alert.records],
+            "facts": [fact for record in alert.records for fact in record.facts],
             "key": alert.key,
         }
         for alert in alerts

@@ -28,6 +28,7 @@ class Loader:
         self.loaded: dict[str, ModuleType] = {}
 
     def load(self, path: str) -> ModuleType:
+        path = path.replace("/__init__", "")
         if path not in self.loaded:
             code = self.compiled[path]
             if isinstance(code, BaseException):
@@ -59,7 +60,11 @@ class Loader:
             return SimpleNamespace(
                 **{k: SimpleNamespace(**v) for k, v in members.items()}
             )
-        names = self._names(name)
+        names = dict(self._names(name))
+        for item in wanted or ():
+            # A large domain's parts, which are modules of its package.
+            if f"{name}.{item}".replace(".", "/") + ".py" in self.compiled:
+                names[item] = SimpleNamespace(**self._names(f"{name}.{item}"))
         for item in wanted or ():
             # Failing here also stops Python from looking in sys.modules instead.
             if item not in names:

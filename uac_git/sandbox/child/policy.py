@@ -33,6 +33,8 @@ EXPORTS = {
     "time": "",
     "_strptime": "",
 }
+# What the parser and those modules import only when they first need it.
+_IMPORTED_ON_USE = ("copy", "heapq", "inspect", "unicodedata", "warnings")
 _BUILTINS = """
     abs all any bool callable chr dict divmod enumerate filter float format frozenset
     int isinstance iter len list map max min next ord pow property range repr reversed
@@ -90,6 +92,8 @@ def compile_source(source: str | bytes, path: str) -> CodeType:
 
 def exported() -> dict[str, dict[str, Any]]:
     """Imports everything now, since a worker can't open files."""
+    for name in _IMPORTED_ON_USE:
+        importlib.import_module(name)
     modules = {name: importlib.import_module(name) for name in EXPORTS}
     return {
         name: {item: getattr(modules[name], item) for item in items.split()}

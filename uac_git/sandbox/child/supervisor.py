@@ -4,6 +4,7 @@ The supervisor itself never parses or runs the memory's code.
 """
 
 import builtins
+import gc
 import hashlib
 import json
 import marshal
@@ -14,7 +15,6 @@ import select
 import signal
 import sys
 import traceback
-import unicodedata  # noqa: F401  (the parser imports it on first use)
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -40,6 +40,8 @@ _WALL_CLOCK_FACTOR = 10
 _PLACE = re.compile(
     r'File "(<query>|(?:domains|constraints|reference)/[^"]+)", line (\d+)'
 )
+_MOST_KEPT = 1_000
+_kept: dict[tuple[str, bytes], CodeType] = {}
 
 
 class Failure(Exception):
@@ -47,23 +49,30 @@ class Failure(Exception):
 
 
 def main() -> None:
-    request = pickle.load(sys.stdin.buffer)
     exports = policy.exported() | {"uac": {n: getattr(uac, n) for n in uac.__all__}}
-    compiled = {
-        path: _compiled(path, source, request["cache"])
-        for path, source in request["modules"].items()
-    }
-    size = sum(map(len, request["modules"].values()))
-    results = []
-    for name, path, arguments in request["jobs"]:
-        job = partial(getattr(jobs, name), Loader(exports, compiled), **arguments)
+    # Collections would only copy this process's pages into each worker.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    while True:
         try:
-            results.append(
-                b'{"value":%s}' % _in_worker(partial(_as_json, job), path, size // 20)
-            )
-        except Failure as failure:
-            results.append(json.dumps({"failure": failure.args}).encode())
-    sys.stdout.buffer.write(b"\n".join(results))
+            request = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        compiled = {
+            path.replace("/__init__", ""): _compiled(path, source, request["cache"])
+            for path, source in request["modules"].items()
+        }
+        size = sum(map(len, request["modules"].values()))
+        for name, path, arguments in request["jobs"]:
+            job = partial(getattr(jobs, name), Loader(exports, compiled), **arguments)
+            try:
+                row = b'{"value":%s}' % _in_worker(
+                    partial(_as_json, job), path, size // 20
+                )
+            except Failure as failure:
+                row = json.dumps({"failure": failure.args}).encode()
+            sys.stdout.buffer.write(row + b"\n")
+        sys.stdout.buffer.flush()
 
 
 def _as_json(job: Callable[[], object]) -> bytes:
@@ -71,6 +80,18 @@ def _as_json(job: Callable[[], object]) -> bytes:
 
 
 def _compiled(path: str, source: bytes, folder: str) -> CodeType | Failure:
+    """Kept for the next request, which mostly has the same rules and tables."""
+    if (path, source) not in _kept:
+        if len(_kept) > _MOST_KEPT:
+            _kept.clear()
+        code = _from_disk(path, source, folder)
+        if isinstance(code, Failure):
+            return code
+        _kept[path, source] = code
+    return _kept[path, source]
+
+
+def _from_disk(path: str, source: bytes, folder: str) -> CodeType | Failure:
     file = Path(folder, path.replace("/", "."))
     key = hashlib.sha256(_toolchain() + source).digest()
     with suppress(OSError, ValueError, EOFError, TypeError):
@@ -116,6 +137,8 @@ def _in_worker(work: Callable[[], bytes], path: str, size: int) -> bytes:
         if not (chunk := ready and os.read(reading, 1 << 20)):
             break
         output += chunk
+        if output.endswith(b"\0done"):
+            break
         if output.startswith(b"Stack") and _PLACE.search(
             output.decode(errors="replace")
         ):

@@ -1,0 +1,45 @@
+"""Remembering that a commit was found sound, so that reading it need not replay it.
+
+The note is keyed on the commit's id and this version's templates, so it is never stale.
+"""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+
+import msgspec
+
+from uac_git.codegen.overview import Overview
+from uac_git.codegen.snapshot import Snapshot
+from uac_git.model.settings import FORMAT, RENDERER
+from uac_git.model.shipped import TEMPLATES
+from uac_git.store.files import replace_file
+from uac_git.store.repository import Repository
+
+
+def vouched(repo: Repository, commit: str) -> Overview | None:
+    with suppress(OSError, msgspec.MsgspecError):
+        data = (repo.cache / "overview").read_bytes()
+        key, overview = msgspec.json.decode(data, type=tuple[str, Overview])
+        if key == _key(commit):
+            return overview
+    return None
+
+
+def vouch(repo: Repository, commit: str, snapshot: Snapshot) -> None:
+    """Only if its logs are readable and its code is what they give."""
+    if not snapshot.logs.unreadable and not snapshot.stale_code():
+        snapshot.is_vouched_for = True
+        data = msgspec.json.encode((_key(commit), snapshot.overview))
+        with suppress(OSError):
+            replace_file(repo.cache / "overview", data, repo.cache)
+
+
+def _key(commit: str) -> str:
+    return f"{commit} {FORMAT} {RENDERER} {_templates()}"
+
+
+@cache
+def _templates() -> str:
+    files = sorted([*TEMPLATES.rglob("*.py"), *TEMPLATES.glob("*.toml")])
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
