@@ -1,0 +1,1 @@
+"""One command over many memories, in local processes or on a cluster."""

@@ -1,0 +1,92 @@
+"""Which alerts each user was told, so that the next run can report only news."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from uac_git.model.errors import InputError
+from uac_git.model.ids import digest
+from uac_git.model.results import SEVERITIES, CheckResult
+
+_TABLE = """CREATE TABLE IF NOT EXISTS told (
+    user TEXT, alert TEXT, severity TEXT, PRIMARY KEY (user, alert)
+) WITHOUT ROWID"""
+
+
+@dataclass(frozen=True)
+class Told:
+    database: sqlite3.Connection
+
+    def news(self, user: str, check: CheckResult) -> CheckResult:
+        """With only the alerts that are new, or worse than they were."""
+        told = self._severities(user)
+        return replace(
+            check,
+            alerts=[
+                alert
+                for alert in check.alerts
+                if told.get(alert.id)
+                not in SEVERITIES[: SEVERITIES.index(alert.severity) + 1]
+            ],
+        )
+
+    def mark(self, user: str, check: CheckResult) -> None:
+        before = self._severities(user)
+        # Only a complete check can show that an alert has cleared.
+        after = {} if check.complete else dict(before)
+        after |= {alert.id: alert.severity for alert in check.alerts}
+        if after == before:
+            return
+        key = digest(user)
+        with self.database:
+            self.database.execute("DELETE FROM told WHERE user = ?", [key])
+            self.database.executemany(
+                "INSERT INTO told VALUES (?, ?, ?)",
+                [(key, *alert) for alert in after.items()],
+            )
+
+    def _severities(self, user: str) -> dict[str, str]:
+        query = "SELECT alert, severity FROM told WHERE user = ?"
+        return dict(self.database.execute(query, [digest(user)]))
+
+
+def default_state(root: Path) -> Path:
+    root = root.resolve()
+    if root.is_dir():
+        return root / ".uac-git-told"
+    if root.is_file():
+        return root.with_name(f".{root.name}.uac-git-told")
+    raise InputError("a piped list has no place for its state; pass --state FILE")
+
+
+@contextmanager
+def open_told(file: Path) -> Iterator[Told]:
+    """Locked until the block ends, since two runs at once would both tell."""
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        os.close(os.open(file, os.O_RDWR | os.O_CREAT, 0o600))
+    except OSError as error:
+        raise InputError(
+            f"can't write {file}: {error.strerror}; pass another --state FILE"
+        ) from None
+    try:
+        with closing(sqlite3.connect(file, timeout=1)) as database:
+            database.execute("PRAGMA locking_mode = EXCLUSIVE")
+            tables = database.execute("SELECT name FROM sqlite_master").fetchall()
+            if tables not in ([], [("told",)]):
+                raise sqlite3.DatabaseError("it is another program's database")
+            # A mark needs no wait for the disk: losing it only tells an alert again.
+            database.execute("PRAGMA journal_mode = WAL")
+            database.execute("PRAGMA synchronous = NORMAL")
+            database.executescript(f"BEGIN EXCLUSIVE; {_TABLE}; COMMIT")
+            yield Told(database)
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+            raise InputError(f"another run is using {file}; wait for it") from None
+        raise InputError(
+            f"can't keep the state in {file}: {error}; pass another --state FILE, and"
+            " every alert is new once more"
+        ) from None
