@@ -28,7 +28,26 @@ LIMIT = "My dining budget is $200 a month."
 RULE = "Never pay Brightway anything."
 
 STANDING = {
+    "My visa for Laos ends 5 May.": [
+        "I asked to extend my Laos visa to 5 August.",
+        "My Laos visa wasn't extended to 5 August.",
+    ],
+    "The plumber is coming on 3 March.": [
+        "I will let the plumber in.",
+        "If my neighbour can let the plumber in I'll go.",
+    ],
     COURSE: [
+        "I took amoxicillin last night.",
+        "My doctor wants me off amoxicillin.",
+        "I'm scared of stopping amoxicillin.",
+        "Stopping amoxicillin is dangerous.",
+        "I'm stopping amoxicillin next month.",
+        "I stopped amoxicillin. Just kidding.",
+        "I'm taking double amoxicillin until Friday.",
+        "Got a 30-day supply of amoxicillin.",
+        "I take amoxicillin. I had a nosebleed but it stopped.",
+        "I switched my amoxicillin to mornings and take ibuprofen at night.",
+        "I stopped aspirin and kept the amoxicillin.",
         "I have a penicillin allergy.",
         "I'm allergic to amoxicillin.",
         "Amoxicillin gives me hives.",
@@ -72,6 +91,11 @@ STANDING = {
         "I moved the dentist and they changed it to Friday.",
     ],
     ALLERGY: [
+        "I had an allergic reaction to penicillin. It went away.",
+        "My allergic reaction to penicillin has cleared.",
+        "They said I'm not allergic to penicillin but they're wrong.",
+        "The nurse assumed I'm not allergic to penicillin.",
+        "She is not allergic to penicillin.",
         "I'm not allergic to latex but to penicillin.",
         "I have no allergies except penicillin.",
         "I'm not allergic to anything except penicillin.",
@@ -98,6 +122,7 @@ STANDING = {
         "The pharmacy removed my penicillin allergy by mistake.",
     ],
     PREGNANCY: [
+        "I gave birth at home last time.",
         "I'm nervous about giving birth.",
         "I'm scared of a miscarriage.",
         "I had a miscarriage in 2019.",
@@ -122,6 +147,11 @@ STANDING = {
         "I finished my stomach ulcer pills.",
     ],
     TRIP: [
+        "My return flight is cancelled.",
+        "I moved the dentist to April 9 because of the Tokyo trip.",
+        "Cancelling Tokyo would cost $400.",
+        "The Tokyo marathon is cancelled.",
+        "I thought Tokyo was cancelled.",
         "I didn't cancel the Tokyo trip.",
         "The Tokyo trip isn't cancelled.",
         "I nearly cancelled the Tokyo trip.",
@@ -144,6 +174,7 @@ STANDING = {
         "I haven't booked a hotel for Tokyo.",
     ],
     PASSPORT: [
+        "I need a passport valid until 2030.",
         "I haven't renewed my passport.",
         "I'll have my passport renewed soon.",
         "My passport needs to be renewed.",
@@ -157,6 +188,9 @@ STANDING = {
         "Once I renew it, my passport will be valid until 2035.",
     ],
     EVENT: [
+        "My sister moved her dentist appointment to March 14.",
+        "I'm not going to miss the dentist.",
+        "I won't be late for the dentist.",
         "I didn't cancel the dentist appointment.",
         "The dentist appointment isn't cancelled.",
         "I'll cancel the dentist appointment later.",
@@ -177,6 +211,9 @@ STANDING = {
         "I'm skipping pottery once.",
     ],
     DEADLINE: [
+        "My sister's tax return got extended to April 20.",
+        "I thought I had filed my tax return.",
+        "Done!",
         "I haven't filed my tax return.",
         "I'll get the tax return done later.",
         "Have I filed my tax return?",
@@ -198,6 +235,7 @@ STANDING = {
         "I can't split the roofer payment.",
     ],
     CHARGE: [
+        "I got no refund from Netflix.",
         "Netflix hasn't refunded me.",
         "I want my money back from Netflix.",
         "I asked Netflix for my money back.",
@@ -219,6 +257,7 @@ STANDING = {
         "The Chase branch reopened.",
     ],
     LIMIT: [
+        "My dining is now $450 this month.",
         "I haven't scrapped my dining budget.",
         "My sister scrapped her dining budget.",
         "I dropped below my dining budget.",
@@ -235,8 +274,8 @@ STANDING = {
 def standing_after(*lines):
     """The fields that could end the first record, or None once it is retired."""
     record = state_after(*lines).get("new1")
-    ends = ("end", "status", "expires", "cancelled", "closed", "last_charge", "due")
-    return record and {field: record.get(field) for field in ends}
+    ends = "end status expires cancelled closed last_charge due date at_home amount"
+    return record and {field: record.get(field) for field in ends.split()}
 
 
 @pytest.mark.parametrize(
@@ -269,6 +308,24 @@ def test_a_record_stands(first, later):
 )
 def test_plain_news_ends_it(first, later):
     assert standing_after(first, ("2025-01-20", later)) != standing_after(first)
+
+
+def test_a_reaction_to_a_drug_being_taken_gives_both_records():
+    told = state_after("I'm taking amoxicillin and it gives me hives.")
+    assert list(told.values()) == [
+        {"name": "amoxicillin"},
+        {"substance": "amoxicillin", "reaction": "hives"},
+    ]
+
+
+def test_a_bare_it_does_not_reach_back_a_month():
+    later = "2025-02-20", "Finally finished it!"
+    assert standing_after(DEADLINE, later) == standing_after(DEADLINE)
+
+
+def test_a_correction_of_something_else_leaves_the_passport():
+    later = "oops, the wedding is in June 2027"
+    assert standing_after(PASSPORT, later) == standing_after(PASSPORT)
 
 
 @pytest.mark.parametrize(

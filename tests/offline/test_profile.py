@@ -49,3 +49,10 @@ def test_a_move_replaces_the_home():
     assert profile_after("I live in Leeds.", "We just moved to Oslo.") == [
         {"name": "home", "value": "Oslo", "country": "NO"}
     ]
+
+
+@pytest.mark.parametrize(
+    "text", ["That's why I love it here.", "I love helping people.", "Do I like jazz?"]
+)
+def test_small_talk_is_no_preference(text):
+    assert profile_after(text) == []

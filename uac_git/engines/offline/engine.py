@@ -1,21 +1,26 @@
 """The `offline` engine: runs each collection's recogniser over each message."""
 
 from collections import defaultdict
-from itertools import count, product
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
+from typing import TypeVar
 
 from uac_git.engines.interface import Batch, Window
 from uac_git.engines.offline import profile
 from uac_git.engines.offline.health import allergies, conditions, medications
-from uac_git.engines.offline.ledger import Entry, Ledger, by_value
+from uac_git.engines.offline.ledger import Entry, Keys, Ledger, by_value
 from uac_git.engines.offline.money import accounts, limits, payments
 from uac_git.engines.offline.reading.joining import read_passages
 from uac_git.engines.offline.reading.splitting import read_clauses
 from uac_git.engines.offline.reading.topics import by_words
+from uac_git.engines.offline.reading.wording import Wording
 from uac_git.engines.offline.schedule import deadlines, events
 from uac_git.engines.offline.statements import statements_in
 from uac_git.engines.offline.travel import itinerary, passports, trips, visas
 from uac_git.model.lines import Fact
 from uac_git.model.reply import AnyProposal, Reply, RetireRecord, SetRecord, Statement
+
+_Reading = TypeVar("_Reading", bound=Wording)
 
 # For each collection, what fills it and what its records are found by.
 _BY_CLAUSE = {
@@ -64,12 +69,8 @@ class OfflineEngine:
             done += len(facts)
             order = batch.settings.date_order
             clauses = read_clauses(batch.messages[message], facts, order)
-            for clause, name in product(clauses, _BY_CLAUSE):
-                if name in ledgers:
-                    _BY_CLAUSE[name][0](clause, ledgers[name])
-            for passage, name in product(read_passages(clauses), _BY_PASSAGE):
-                if name in ledgers:
-                    _BY_PASSAGE[name][0](passage, ledgers[name])
+            _recognise(clauses, _BY_CLAUSE, ledgers)
+            _recognise(read_passages(clauses), _BY_PASSAGE, ledgers)
         cited = {
             fact
             for edit in edits
@@ -79,6 +80,17 @@ class OfflineEngine:
         return Reply(
             edits=edits, skipped=[f.id for f in batch.facts if f.id not in cited]
         )
+
+
+def _recognise(
+    readings: Iterable[_Reading],
+    table: Mapping[str, tuple[Callable[[_Reading, Ledger], None], Keys]],
+    ledgers: Mapping[str, Ledger],
+) -> None:
+    for reading in readings:
+        for collection, (recognise, _) in table.items():
+            if collection in ledgers:
+                recognise(reading, ledgers[collection])
 
 
 def _ledgers(batch: Batch, edits: list[AnyProposal]) -> dict[str, Ledger]:

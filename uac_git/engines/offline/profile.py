@@ -48,17 +48,13 @@ def _subject(clause: Clause, index: int, needs_verb: bool) -> str | None:
     while clause.word(at) in PROFILE["links"] or clause.word(at).endswith("ly"):
         at -= 1
     mention, claim = clause.mention_at(at), stance(clause, index)
-    is_plain = (mention and not mention.possessive) or clause.word(at) in (
-        "",
-        ",",
-        "and",
+    if not claim or not claim.affirmed or clause.asked:
+        return None
+    is_plain = (
+        not mention.possessive if mention else clause.word(at) in ("", ",", "and")
     )
     is_whole = not needs_verb or clause.holds(PROFILE["being"], at, index)
-    return (
-        claim.who
-        if claim and claim.affirmed and is_plain and is_whole and not clause.asked
-        else None
-    )
+    return claim.who if is_plain and is_whole else None
 
 
 def _attribute(clause: Clause, cue: re.Match[str], first: int) -> Values:
@@ -70,11 +66,9 @@ def _attribute(clause: Clause, cue: re.Match[str], first: int) -> Values:
             return {}
         return known(name="home", value=home.place.name, country=home.place.country)
     if cue["nationality"]:
-        country = country_named(clause, [first])
-        value = clause.tokens[first].text
-        return (
-            known(name="nationality", value=value, country=country) if country else {}
-        )
+        value, country = clause.tokens[first].text, country_named(clause, [first])
+        values = known(name="nationality", value=value, country=country)
+        return values if country else {}
     if cue["role"] or cue["diet"]:
         value = "" if is_noun(clause, after) else _phrase(clause, first)
     else:
@@ -100,13 +94,11 @@ def recognise_people(clause: Clause, ledger: Ledger) -> None:
         is_supposed = clause.has(WORDS["supposing"], 0, start)
         if start < clause.quoted_from or is_supposed or not clause.is_statement:
             continue
-        for values in filter(
-            None, [_relative(clause, mention), _birthday(clause, mention)]
-        ):
-            key = str(values.get("name") or values["relation"])
-            ledger.set(
-                ledger.latest(clause.speaker, key), clause.speaker, values, [clause]
-            )
+        found = _relative(clause, mention), _birthday(clause, mention)
+        for values in filter(None, found):
+            name = str(values.get("name") or values["relation"])
+            entry = ledger.latest(clause.speaker, name)
+            ledger.set(entry, clause.speaker, values, [clause])
 
 
 def _relative(clause: Clause, mention: Mention) -> Values:

@@ -66,6 +66,8 @@ def _is_gone(clause: Clause, substance: Substance) -> bool:
     if not clause.has(HEALTH["allergy_tests"]):
         return False
     gone, kin = HEALTH["gone"], HEALTH["allergy_words"]
+    if not clause.has(HEALTH["reactions"] | HEALTH["grave"]):
+        gone |= HEALTH["faded"]
     if clause.befalls(gone, clause.span(substance.first, substance.after), kin):
         return True
     # "I was allergic to eggs, but I outgrew it."
@@ -80,7 +82,7 @@ def reactions_in(clause: Clause) -> Iterator[Finding]:
         is_allergy = sign[0].startswith("allerg")
         if not claim or clause.word(index + 1) in HEALTH["allergy_aids"]:
             continue
-        if not is_allergy and _is_treated(clause, index):
+        if not is_allergy and clause.holds(HEALTH["treats"], index - 3, index):
             continue
         if not clause.people and clause.holds(WORDS["generalities"], index):
             continue
@@ -91,11 +93,7 @@ def reactions_in(clause: Clause) -> Iterator[Finding]:
         lead = pattern(HEALTH["allergy_lists"]).match(clause.folded, sign.start())
         found = (lead and _listed(clause, lead)) or _cause(clause, sign)
         first = min([index, *(one.first for one in found)])
-        # One dose without a rash does not disprove an allergy.
-        is_denied = (
-            is_allergy and "reaction" not in clause.folded and denies(clause, first)
-        )
-        is_denied &= not clause.holds(frozenset(",:-("), index - 1, index)
+        is_denied = is_allergy and _is_denied(clause, first, index)
         if not is_denied and _is_granted(clause, first, index):
             claim = unnegated
         for one in found:
@@ -105,15 +103,17 @@ def reactions_in(clause: Clause) -> Iterator[Finding]:
             yield Finding(claim, drugs_in(source)[-1], source, is_denied)
 
 
+def _is_denied(clause: Clause, first: int, sign: int) -> bool:
+    """Not by one dose without a rash, nor by "no penicillin: allergy"."""
+    is_set_off = clause.word(sign - 1) in (",", ":", "-", "(")
+    return denies(clause, first) and not (is_set_off or "reaction" in clause.folded)
+
+
 def _is_granted(clause: Clause, first: int, sign: int) -> bool:
     """No "not" reaches the allergy in "can't take it, allergic" or "my allergy"."""
     is_barred = clause.has(HEALTH["barred"], 0, clause.tokens[sign].start)
     is_far = not clause.holds(WORDS["negations"], sign - 3, sign)
     return bool(is_barred and is_far) or clause.word(first - 1) == "my"
-
-
-def _is_treated(clause: Clause, index: int) -> bool:
-    return clause.holds(HEALTH["treats"], index - 3, index)
 
 
 def _listed(clause: Clause, lead: re.Match[str]) -> list[Substance]:
@@ -158,9 +158,8 @@ def _cause(clause: Clause, sign: re.Match[str]) -> list[Substance]:
         return before[first:]
     for one in found[len(before) :][:1]:
         start = clause.tokens[one.first].start
-        is_near = clause.holds(
-            HEALTH["caused_by"], max(one.first - 5, clause.index(sign.end())), one.first
-        )
+        near = max(one.first - 5, clause.index(sign.end()))
+        is_near = clause.holds(HEALTH["caused_by"], near, one.first)
         if is_near and not clause.has(HEALTH["remedies"], sign.end(), start):
             return [one]
     return []

@@ -26,29 +26,33 @@ def keys(values: Values) -> list[str]:
 
 def recognise(clause: Clause, ledger: Ledger) -> None:
     birth = clause.reports(HEALTH["birth"])
-    if birth and not WORDS["accessories"].intersection(clause.object_of(birth)):
-        mother = patient(clause, clause.index(birth.start()))
-        if mother and mother.affirmed and not clause.holds(WORDS["plans"]):
-            _end(clause, mother.who, "pregnancy", ledger)
+    if birth and (mother := _mother(clause, birth)):
+        _end(clause, mother, "pregnancy", ledger)
     for first, after, name in _named(clause):
         claim, (start, end) = patient(clause, first), clause.span(first, after)
         if not claim or claim.hedged or clause.has(HEALTH["unsure"], start - 32, end):
             continue
         [key] = keys({"name": name})
         is_denied = denies(clause, first) and clause.is_closed(end)
-        if is_denied or clause.befalls(
-            HEALTH["over"], (start, end), HEALTH["test_words"]
-        ):
+        is_over = clause.befalls(HEALTH["over"], (start, end), HEALTH["test_words"])
+        is_absent = claim.negated and clause.holds(WORDS["negations"], first - 4, first)
+        is_absent |= bool(birth) and key == "pregnancy"
+        if is_denied or is_over:
             # Its pills can end, or its morning sickness, while it goes on.
             is_treatment = clause.word(after) in HEALTH["not_drugs"]
             if not (is_treatment or clause.has(HEALTH["expecting"])):
                 _end(clause, claim.who, key, ledger)
-        elif claim.negated and clause.holds(WORDS["negations"], first - 4, first):
-            continue
-        elif _is_had(clause, claim, first, after) and not (
-            birth and key == "pregnancy"
-        ):
+        elif not is_absent and _is_had(clause, claim, first, after):
             _record(clause, claim, name, ledger)
+
+
+def _mother(clause: Clause, birth: re.Match[str]) -> str | None:
+    """Nobody, for a birth that is long past or to come, or for "the baby shower"."""
+    is_other = WORDS["accessories"].intersection(clause.object_of(birth))
+    if is_other or clause.has(WORDS["plans"] | HEALTH["earlier_birth"]):
+        return None
+    claim = patient(clause, clause.index(birth.start()))
+    return claim.who if claim and claim.affirmed else None
 
 
 def _record(clause: Clause, claim: Claim, name: str, ledger: Ledger) -> None:
@@ -67,9 +71,8 @@ def _named(clause: Clause) -> Iterator[tuple[int, int, str]]:
     after = clause.index(clause.quoted_from)
     found = []
     for index in range(after, len(clause.tokens)):
-        if index >= after and (
-            name := longest_name(clause.tokens, index, conditions())
-        ):
+        name = longest_name(clause.tokens, index, conditions())
+        if name and index >= after:
             found.append((index, after := name[1]))
     for index in unlisted if not found else ():
         after = after_nouns(clause, index)
@@ -86,21 +89,15 @@ def _is_had(clause: Clause, claim: Claim, first: int, after: int) -> bool:
     is_former = claim.links & {"was", "were"} and not claim.links & HEALTH["findings"]
     if is_former or clause.holds(WORDS["relations"], after, after + 1):
         return False
-    is_personal = (
-        clause.people
-        or clause.holds(WORDS["clinicians"])
-        or clause.holds(HEALTH["findings"])
-    )
-    if claim.links & HEALTH["having"] and (
-        is_personal or clause.holds(HEALTH["having"], 0, 1)
-    ):
+    is_medical = clause.holds(WORDS["clinicians"] | HEALTH["findings"])
+    is_personal = clause.people or is_medical or clause.word(0) in HEALTH["having"]
+    if claim.links & HEALTH["having"] and is_personal:
         return True
     if "for" in claim.links and drugs_in(clause):
         return True
     # A note without a subject: "type 2 diabetic here", "gout is back".
-    is_note = (first <= 3 or "stage" in claim.links) and not (
-        clause.asked or clause.holds(WORDS["requests"], 0, 1)
-    )
+    is_request = clause.asked or clause.word(0) in WORDS["requests"]
+    is_note = (first <= 3 or "stage" in claim.links) and not is_request
     is_closed = not clause.word(after).isalpha()
     is_felt = clause.holds(HEALTH["felt"], after, after + 3)
     return is_note and (is_closed or is_felt)
@@ -110,11 +107,10 @@ def _start(clause: Clause, key: str, is_again: bool) -> Period | None:
     weeks = re.search(r"\b([1-4]?[0-9]) ?(?:weeks|wks)\b(?! ago)", clause.folded)
     if key == "pregnancy" and weeks and clause.said:
         return Period.around(add_days(clause.said, -7 * int(weeks[1])), 3, 3)
-    today = Period.around(clause.said) if clause.said else None
     if re.search(r"\b(?:since|diagnosed)\b", clause.folded) and clause.dates():
         return clause.when("past")
     # Two bouts without a start would be one record.
-    return today if is_again else None
+    return clause.today if is_again else None
 
 
 def _end(clause: Clause, who: str, key: str, ledger: Ledger) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from uac_git.engines.language.periods import Period, add_days, find_duration
+from uac_git.engines.language.periods import Period, add_days
 from uac_git.engines.language.words import word_before
 from uac_git.engines.offline.health.substances import Substance, drugs_in, substance_key
 from uac_git.engines.offline.ledger import Entry, Ledger, known
 from uac_git.engines.offline.lexicon import HEALTH
-from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.clause import Clause, duration_in
 
 # "drops" ends a course on record, and says nothing of one that is not.
 Event = Literal["starts", "takes", "took", "stops", "drops", "owns"]
@@ -35,7 +35,7 @@ def record_use(clause: Clause, use: Use, ledger: Ledger) -> None:
         return
     sequel = takewhile(lambda c: not drugs_in(c), clause.sequel())
     sources = [clause, *(c for c in sequel if c.has(HEALTH["continues"]))]
-    today = Period.around(clause.said) if clause.said else None
+    today = clause.today
     start, end = _dates(sources, use.event, today)
     entry = _course_at(courses, start or end or today, use.event)
     is_stale = start and today and start.gap(today) > _FRESH_DAYS and start < today
@@ -46,9 +46,11 @@ def record_use(clause: Clause, use: Use, ledger: Ledger) -> None:
     is_one_off = clause.has(HEALTH["one_off"]) and not clause.has(HEALTH["so_far"])
     if is_stale and is_one_off and not end:
         return
-    if entry and use.event == "took" and start and start.days == 1 and start == end:
-        # One dose of a course.
-        start = end = None
+    if entry and not any(c.has(HEALTH["whole_course"]) for c in sources):
+        # A dose, a refill or a few days of it do not shorten a course.
+        ended = entry.period("end")
+        end = end if end and ended and end.last > ended.last else None
+        start = None if use.event == "took" else start
     began = entry and entry.period("start")
     if began and start and (began.last < start.first or began.days < start.days):
         start = None
@@ -100,7 +102,7 @@ def _dates(
                 or before in ("since", "from", "starting")
             ):
                 start = start or span.when
-    length = next(filter(None, (find_duration(c.folded) for c in clauses)), None)
+    length = duration_in(clauses)
     if length and not end and not clauses[0].has(HEALTH["so_far"]):
         # "I've taken it for two years" is how long so far.
         is_course = length.days < 365 and event in ("starts", "takes")

@@ -17,6 +17,7 @@ from uac_git.engines.offline.reading.clause import Clause
 from uac_git.engines.offline.reading.stance import patient
 
 _KIN = HEALTH["course_words"]
+_DOSED = re.compile(r"\A (?:dose|patient)|[0-9] ?mg")
 _ENDINGS = ("stops", "drops")
 
 
@@ -30,9 +31,6 @@ def recognise(clause: Clause, ledger: Ledger) -> None:
     if not found:
         _refer_back(clause, ledger)
         return
-    findings = (one for c in [clause, *clause.sequel(1)] for one in reactions_in(c))
-    # A reaction starts no course, and it ends none: the two records must conflict.
-    blamed = {one.substance for one in findings if one.source is clause}
     event: Event | None = None
     after = 0
     for drug in found:
@@ -41,13 +39,14 @@ def recognise(clause: Clause, ledger: Ledger) -> None:
         is_gloss = lead.start and clause.word(drug.first - 1) == "("
         if not claim or claim.hedged or is_gloss:
             continue
-        is_listed = all(clause.word(at) in SEPARATORS | {"the", "my"} for at in lead)
         span = clause.span(drug.first, drug.after)
         if _is_pause(clause, span):
             continue
-        if ending := _ending(clause, span, is_last=drug is found[-1]):
+        has_successor = any(0 < other.first - after <= 3 for other in found)
+        is_listed = all(clause.word(at) in SEPARATORS | {"the", "my"} for at in lead)
+        if ending := _ending(clause, span, has_successor):
             event = ending
-        elif claim.negated or drug in blamed:
+        elif claim.negated or _is_only_blamed(clause, drug):
             event = None
         elif not (event in _ENDINGS and is_listed and clause.is_closed(span[1], _KIN)):
             event = _use(clause, drug, lead, event)
@@ -61,27 +60,34 @@ def _is_pause(clause: Clause, drug: tuple[int, int]) -> bool:
     """As in "off it for two days" and "stopped it, but I'm back on it"."""
     rest = clause.folded[drug[1] :]
     is_brief = rest.startswith(" for ") and find_duration(rest)
-    is_resumed = any(
-        c.has(HEALTH["resumed"]) and not drugs_in(c) for c in clause.sequel(1)
-    )
-    return bool(is_brief or is_resumed) and clause.befalls(
-        HEALTH["stopped"], drug, _KIN
-    )
+    unnamed = (other for other in clause.sequel(1) if not drugs_in(other))
+    is_over = is_brief or any(other.has(HEALTH["resumed"]) for other in unnamed)
+    return bool(is_over) and clause.befalls(HEALTH["stopped"], drug, _KIN)
+
+
+def _is_only_blamed(clause: Clause, drug: Substance) -> bool:
+    """A reaction starts no course. Nor does it end one: the two must conflict."""
+    if clause.has(HEALTH["is_taking"], 0, clause.tokens[drug.first].start):
+        return False
+    findings = (one for c in [clause, *clause.sequel(1)] for one in reactions_in(c))
+    return any(one.source is clause and one.substance == drug for one in findings)
 
 
 def _ending(
-    clause: Clause, drug: tuple[int, int], is_last: bool = True
+    clause: Clause, drug: tuple[int, int], has_successor: bool = False
 ) -> Event | None:
     """Only a plain statement of stopping: never a missed dose, advice or a plan."""
-    if clause.befalls(HEALTH["stopped"], drug, _KIN):
+    when = clause.when()
+    is_ahead = when and clause.said and when.first > clause.said
+    if not is_ahead and clause.befalls(HEALTH["stopped"], drug, _KIN):
         return "stops"
-    if clause.dates() and clause.befalls(HEALTH["last_dose"], drug, _KIN):
+    if when and clause.befalls(HEALTH["last_dose"], drug, _KIN):
         return "stops"
-    if not is_last and clause.befalls(HEALTH["swapped"], drug, _KIN):
+    if has_successor and clause.befalls(HEALTH["swapped"], drug, _KIN):
         return "stops"
     is_refused = clause.befalls(HEALTH["not_taking"], drug, _KIN)
     is_replaced = clause.befalls(HEALTH["instead"], drug, _KIN)
-    is_flat = clause.is_closed(drug[1], _KIN) and not clause.dates()
+    is_flat = clause.is_closed(drug[1], _KIN) and not when
     return "drops" if (is_refused or is_replaced) and is_flat else None
 
 
@@ -95,38 +101,29 @@ def _use(
     is_owned = bool(clause.mention_at(drug.first - 1)) and "me" not in words
     if clause.has(HEALTH["spoils"]):
         return None
-    if last == "stops" and clause.holds(
-        HEALTH["switches_to"], max(lead.start, drug.first - 2), drug.first
-    ):
+    near = max(lead.start, drug.first - 2)
+    if last == "stops" and clause.holds(HEALTH["switches_to"], near, drug.first):
         return "starts"
     goes_on = any(map(_is_taken, [clause, *clause.sequel(2)]))
     is_regular = words & {"first", "been", "to"} or is_owned or goes_on
-    if (words & HEALTH["took"] and not is_regular) or clause.has(
-        HEALTH["was_on"], since, start
-    ):
+    is_once = words & HEALTH["took"] and not is_regular
+    if is_once or clause.has(HEALTH["was_on"], since, start):
         return "took"
     is_next = last and last not in _ENDINGS and len(words) <= 6
-    is_everyday = drug.name in HEALTH["everyday_drugs"] and not (
-        drug.dose or is_owned or is_next
-    )
+    is_medical = drug.dose or is_owned or is_next
+    is_everyday = drug.name in HEALTH["everyday_drugs"] and not is_medical
     if is_everyday and not words & {"take", "taking", "prescribed", "on", "started"}:
         return None
     if words & HEALTH["prescribing"] or clause.has(HEALTH["put_on"], since, start):
         return "starts"
-    is_on = clause.has(HEALTH["being_on"], since, start) or clause.folded.endswith(
-        (", on ", ": on "), 0, start
-    )
-    if (
-        words & HEALTH["taking"]
-        or is_on
-        or clause.has(HEALTH["regimen"], end, end + 40)
-    ):
+    is_note = clause.folded.endswith((", on ", ": on "), 0, start)
+    is_on = is_note or clause.has(HEALTH["being_on"], since, start)
+    has_regimen = clause.has(HEALTH["regimen"], end, end + 40)
+    if words & HEALTH["taking"] or is_on or has_regimen:
         return "takes"
     if is_next:
         return last
-    is_dosed = drug.dose or re.search(
-        r"\A (?:dose|patient)|[0-9] ?mg", clause.folded[end : end + 30]
-    )
+    is_dosed = drug.dose or _DOSED.search(clause.folded[end : end + 30])
     if is_owned or (is_dosed and not clause.asked):
         return "owns"
     return "takes" if goes_on else None
@@ -142,15 +139,18 @@ def _is_taken(clause: Clause) -> bool:
 def _refer_back(clause: Clause, ledger: Ledger) -> None:
     """Stop "it": the drug just named or, for "the pills", the latest course."""
     thing = clause.has(HEALTH["any_drug"])
-    event = (
-        thing and not _is_pause(clause, thing.span()) and _ending(clause, thing.span())
-    )
-    claim = thing and event and patient(clause, clause.index(thing.start()))
-    if not (thing and event and claim) or claim.hedged:
+    if not thing or _is_pause(clause, thing.span()):
         return
-    if source := next((c for c in clause.prequel() if drugs_in(c)), None):
+    event = _ending(clause, thing.span())
+    claim = event and patient(clause, clause.index(thing.start()))
+    is_named = " " in thing[0]
+    # In "it stopped", "it" is more likely the pain.
+    is_object = clause.has(HEALTH["stopped"] | HEALTH["not_taking"], 0, thing.start())
+    if not (event and claim and (is_named or is_object)) or claim.hedged:
+        return
+    if source := next((c for c in clause.prequel(2) if drugs_in(c)), None):
         record_use(clause, Use(event, claim.who, drugs_in(source)[-1], source), ledger)
-    elif " " in thing[0] and clause.is_closed(thing.end(), HEALTH["stopped"]):
+    elif is_named and clause.is_closed(thing.end(), HEALTH["stopped"]):
         _stop_latest(clause, event, claim.who, ledger)
 
 

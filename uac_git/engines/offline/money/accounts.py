@@ -53,7 +53,7 @@ def recognise_subscription(passage: Passage, subscriptions: Ledger) -> None:
     elif entry and _taken_up(passage, MONEY["rejoined"], subscriptions):
         values = {"cancelled": None, "last_charge": None}
         subscriptions.update(entry, values, passage.sources)
-    elif entry and passage.has(MONEY["last_charge"]):
+    elif entry and passage.reports(MONEY["last_charge"]):
         is_disputed = any(other.has(MONEY["disputed"]) for other in passage.story)
         if not is_disputed and (passage.spans or passage.amounts):
             owed = known(last_charge=_last_charge(passage)[0] or _when(passage))
@@ -67,12 +67,8 @@ def _taken_up(passage: Passage, cue: Cue, ledger: Ledger) -> Entry | None:
     if not verb or not passage.own or passage.has(MONEY["branch"]):
         return None
     # In "signed up for Hulu instead of Netflix", only the first name counts.
-    names = [name.text for name in _objects(passage, verb)[:1]]
-    entry = (
-        recall(ledger, replace(passage, text=" ".join(names)))
-        if names
-        else recall(ledger, passage)
-    )
+    names = _objects(passage, verb)
+    entry = recall(ledger, replace(passage, text=names[0].text) if names else passage)
     when = passage.spans[0].when if passage.spans else None
     return entry if entry and not entry.is_newer_than(when) else None
 
@@ -120,16 +116,11 @@ def _full_name(passage: Passage, names: list[Phrase]) -> Phrase:
 def _is_service(passage: Passage, name: Phrase) -> bool:
     if passage.has(MONEY["memberships"]):
         return True
-    is_other = (
-        passage.clocks
-        or is_account(name)
-        or key_of(name.text.split(",")[0]) in places()
-    )
+    is_place = key_of(name.text.split(",")[0]) in places()
+    is_other = is_place or is_account(name) or passage.clocks
     if is_other or passage.has(MONEY["not_subscriptions"]):
         return False
-    return bool(
-        passage.has(MONEY["subscriptions"]) or passage.has(MONEY["surely_cancelled"])
-    )
+    return bool(passage.has(MONEY["subscriptions"] | MONEY["surely_cancelled"]))
 
 
 def _objects(passage: Passage, verb: re.Match[str]) -> list[Phrase]:

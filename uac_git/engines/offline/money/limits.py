@@ -96,9 +96,8 @@ def recognise_instruction(passage: Passage, instructions: Ledger) -> None:
 
 def instruction_in(passage: Passage) -> Values | None:
     cue = passage.has(MONEY["never"] | MONEY["always"])
-    if not (
-        cue and passage.own and passage.has(MONEY["instructed"] | MONEY["untouchable"])
-    ):
+    is_about_money = passage.has(MONEY["instructed"] | MONEY["untouchable"])
+    if not (cue and passage.own and is_about_money):
         return None
     if passage.amounts or passage.has(MONEY["supposed"]):
         return None

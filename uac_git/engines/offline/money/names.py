@@ -25,9 +25,8 @@ def names_in(passage: Passage) -> list[Phrase]:
     text = passage.wording
     names: list[Phrase] = []
     for word in WORD.finditer(text):
-        is_titled = word[0].istitle() and text.endswith(
-            ("The ", "the "), 0, word.start()
-        )
+        is_led = text.endswith(("The ", "the "), 0, word.start())
+        is_titled = is_led and word[0].istitle()
         if is_titled or (is_telling(word[0]) and fold(word[0]) not in MONEY["vague"]):
             start = word.start()
             if names and text[names[-1].end : start] in (" ", " & ", " One ", " one "):

@@ -68,9 +68,8 @@ def _record(
     is_past = when and when.first <= part.said
     bought = part.reports(MONEY["buying"])
     is_purchase = dated is part and is_past and bought and bought.start() < _OPENING
-    if not (payee or account and amount) or not (
-        amount or is_watched or account or is_purchase
-    ):
+    is_notable = amount or is_watched or account or is_purchase
+    if not (is_notable and (payee or (account and amount))):
         return
     when = when or Period.around(part.said)
     is_paid = when.first < part.said or (
@@ -127,16 +126,13 @@ def _account(passage: Passage, directory: Directory) -> str | None:
     name = account_among(names[:: -1 if passage.has(MONEY["switched"]) else 1], passage)
     if means := passage.has(MONEY["means"]):
         return means[0].split(maxsplit=1)[-1]
-    if not name and passage.has(MONEY["transferring"]):
-        return directory("scope", "bank")
     return name and (directory("account", name) or directory("scope", name) or name)
 
 
 def _payee(passage: Passage, directory: Directory) -> str | None:
     names = [name for name in names_in(passage) if not is_account(name)]
-    if service := next(
-        filter(None, (directory("service", n.text) for n in names)), None
-    ):
+    services = (directory("service", name.text) for name in names)
+    if service := next(filter(None, services), None):
         return service
     near = passage.amounts[0].start if passage.amounts else 0
     names.sort(key=lambda name: min(abs(name.start - near), abs(name.end - near)))

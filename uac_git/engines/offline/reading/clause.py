@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
 from uac_git.engines.language.dates import DateSpan, find_dates
-from uac_git.engines.language.periods import Period
+from uac_git.engines.language.periods import Length, Period, find_duration
 from uac_git.engines.language.tense import Tense
 from uac_git.engines.offline.lexicon import Cue, Token, pattern, tokenize
 from uac_git.engines.offline.reading.people import Mention, find_people
@@ -51,12 +51,23 @@ class Clause(Wording):
     def people(self) -> list[Mention]:
         return find_people(self.tokens, self.speaker, self.third)
 
+    @property
+    def afterthought(self) -> str:
+        return "".join(clause.folded for clause in self.sequel(1))
+
+    @property
+    def today(self) -> Period | None:
+        return Period.around(self.said) if self.said else None
+
     def dates(self, tense: Tense | None = None) -> list[DateSpan]:
         if tense and not self.dates():
             return []
         if tense not in self._dates:
             self._dates[tense] = find_dates(self.text, self.said, self.order, tense)
         return self._dates[tense]
+
+    def has_range(self) -> bool:
+        return any(span.until for span in self.dates())
 
     def when(self, tense: Tense | None = None) -> Period | None:
         return next((span.when for span in self.dates(tense) if span.when), None)
@@ -104,3 +115,7 @@ class Clause(Wording):
         """Is one of these tokens in the word list?"""
         tokens = self.tokens[max(first, 0) : after]
         return any(token.word in words for token in tokens)
+
+
+def duration_in(story: Iterable[Clause]) -> Length | None:
+    return next(filter(None, (find_duration(c.folded) for c in story)), None)

@@ -17,13 +17,6 @@ _SHORT = dict(pair.split("=") for pair in WORDS["short_forms"])
 _SHORT_FORM = re.compile(
     rf"\b(?:{'|'.join(_SHORT)})\b(?<!the sun)(?<!\bi sat)(?!'| down| in\b)", re.I | re.A
 )
-# Chat often runs a question on from a statement, with no mark between them.
-_QUESTION = re.compile(
-    r"^(?:what|how|why|where|which|who|when (?:is|do|should)|any)(?:'?s)?\b"
-    r"|\b(?:what|how|which|where)(?: \w+){0,2} (?:should|do|can|does|would) \w"
-    r"|\b(?:what'?s|any (?:tips|ideas|advice)|(?:should|can|do) i|can (?:you|u)"
-    r"|is (?:it|that|there))\b"
-)
 # A comma shows that "on the 14th 2pm" holds a day, which "on the 3rd floor" does not.
 _RUN_ON_DAY = re.compile(
     r"\b(?:on|by|for|is|due|day) the [0-9]{1,2}(?:st|nd|rd|th)(?= \w)(?! (?:of|to|till?"
@@ -41,9 +34,8 @@ def read_passages(clauses: Sequence[Clause]) -> list[Passage]:
             text = _spelled_out(text)
             earlier = passages[: -_NEIGHBOURS - 1 : -1]
             is_involved = pattern(WORDS["involving"]).search(fold(text))
-            own = bool(is_involved) or _is_own(
-                sources[0], not earlier or earlier[0].own
-            )
+            was_own = not earlier or earlier[0].own
+            own = bool(is_involved) or _is_own(sources[0], was_own)
             passages.append(Passage(text, sources, said, own, earlier))
             for passage in earlier:
                 passage.later.append(passages[-1])
@@ -65,10 +57,7 @@ def _stated(clause: Clause) -> str:
     # "Why was I charged?" does not doubt that I was.
     if why := re.match(r"(?:why|how come) (?:is|am|was|did|has)? ?", clause.folded):
         return clause.text[why.end() :]
-    question = _QUESTION.search(clause.folded)
-    if question and question.start():
-        return clause.text[: question.start()].rstrip(" ,")
-    if not (question or clause.asked):
+    if not clause.asked:
         return clause.text
     # "What do I wear to my interview on Friday?" takes the interview for granted.
     granted = _GRANTED.search(clause.folded)
@@ -79,8 +68,6 @@ def _stated(clause: Clause) -> str:
 
 def _is_own(clause: Clause, was_own: bool) -> bool:
     """It is whoever's the sentence opens with, or else whoever's the last one was."""
-    if clause.word(0) in ("your", "you're"):
-        return False
     for index, token in enumerate(clause.tokens[:6]):
         word = token.word.removesuffix("'s")
         if word in WORDS["first_person"]:
@@ -88,9 +75,7 @@ def _is_own(clause: Clause, was_own: bool) -> bool:
         is_subject = word != token.word or clause.word(index + 1) in WORDS["finite"]
         is_name = word in first_names() and word not in WORDS["vague"]
         is_other = is_subject and (is_name or word in WORDS["strangers"])
-        if is_other or not WORDS["relations"].isdisjoint(
-            {word, word.removesuffix("s")}
-        ):
+        if is_other or {word, word.removesuffix("s")} & WORDS["relations"]:
             return word in WORDS["pets"] or bool(clause.has(WORDS["enlisting"]))
         if word in WORDS["objects"] or word.endswith(("ing", "ed")):
             break

@@ -38,6 +38,10 @@ class Passage(Wording):
         return self.sources[0].speaker
 
     @property
+    def afterthought(self) -> str:
+        return "".join(passage.folded for passage in self.later[:1])
+
+    @property
     def story(self) -> list["Passage"]:
         return [self, *self.earlier, *self.later]
 

@@ -24,9 +24,11 @@ _ASKS = (
     r"(?:what|which(?! is| are)|how|can|could|should|is|are|do|does|will|would|any)\b"
 )
 _QUESTION = (
-    r"(?:(?:what|how|where|why)(?: much| long)? (?:can|should|do|does)"
-    r" (?:i|we|you|u)|(?:can|could) (?:you|u)|any (?:tips|ideas|recs|advice))\b"
+    r"(?:(?:what|how|which|where|why)(?: \w+){0,2} (?:can|should|do|does|would)"
+    r" (?:i|we|you|u)|(?:can|could) (?:you|u)|(?:should|can) i|what'?s"
+    r"|is (?:it|that|there)|any (?:tips|ideas|recs|advice))\b"
 )
+_NOT_AFTER_OPENER = "".join(rf"(?<!\b{word})" for word in WORDS.in_order("asking"))
 _BREAK = re.compile(
     r"; | ?— ?| --? (?![0-9]|[a-z]{3,9} [0-9])"
     r"|,? (?=(?:because|although|though|whereas|while)\b)"
@@ -36,20 +38,15 @@ _BREAK = re.compile(
     r"(?<!\bme and )|,? and (?=(?:re)?booked )"
     rf"|(?:,|,? so) (?={_ASKS} (?:i|you|we|it|that|there|can|should|do|is|are)\b)"
     # Chat runs on into its question without a stop.
-    rf"|(?<=\w{{3}})(?<!what)(?<!how)(?<!why)(?<!where)(?<!when)(?<!which)(?<!else)"
-    rf"(?<!much)(?<!long),? (?={_QUESTION})"
+    rf"|(?<=\w{{3}}){_NOT_AFTER_OPENER},? (?={_QUESTION})"
 )
 _CONJUNCTION = re.compile(r"(?:but|because|although|though|whereas|while|so|and) ")
 _INVERSION = re.compile(
     r"(?:am|is|are|was|can|could|should|would|do|does|did|have|has)"
-    r" (?:i|you|we|he|she)\b"
-    r"|(?:is|does|can|should) my\b|what if\b|is (?:it|there)\b|what'?s\b"
+    r" (?:i|you|we|he|she)\b|(?:is|does|can|should) my\b|what if\b"
     r"|(?:is|are) \w+ (?:safe|ok|okay|bad|good)\b"
     r"|(?:what|how|why|where)(?: much| long)? (?:can|should|do|does|is|are)\b"
-)
-_SUPPOSES = re.compile(
-    r"\b(?:(?<!sure )(?<!know )if(?! (?:it|that|this) (?:helps|matters)| you\b| anyone)"
-    r"|suppose|imagine|pretend|hypothetically|assuming|let's say|^say)\b"
+    rf"|{_QUESTION}"
 )
 _QUOTATION = re.compile(
     r'(?<!\w)"[^"]{1,2000}+"|“[^“”]{1,2000}+”|^ {0,3}>.*+'
@@ -147,10 +144,14 @@ def _clauses(text: str, blank: Clause, facts: Sequence[Fact]) -> Iterator[Clause
                 third=third,
             )
             yield clause
-            supposed = supposed or bool(_SUPPOSES.search(clause.folded))
+            supposed = supposed or _supposes(clause)
             subjects = [m.who for m in clause.people if not m.possessive]
             implied = subjects[0] if subjects else implied
             third = last_other(clause.people, blank.speaker) or third
+
+
+def _supposes(clause: Clause) -> bool:
+    return bool(clause.has(WORDS["supposing"]) and not clause.has(WORDS["asides"]))
 
 
 def _quoting(facts: Sequence[Fact], start: int, end: int) -> tuple[Fact, ...]:

@@ -47,7 +47,7 @@ def denies(clause: Clause, index: int) -> bool:
     while clause.word(index) in WORDS["denial_links"]:
         index -= 1
     is_negated = clause.word(index) in WORDS["negations"] | {"used"}
-    return is_negated and clause.is_firm(clause.tokens[index].start)
+    return is_negated and clause.is_fact(clause.tokens[index].start)
 
 
 def stance(clause: Clause, index: int, who: str | None = None) -> Claim | None:
@@ -86,12 +86,8 @@ def patient(clause: Clause, index: int) -> Claim | None:
         is_for = mention.first > index and clause.word(mention.first - 1) == "for"
         if claim and is_for and clause.word(mention.first) != "us":
             return claim._replace(who=mention.who) if mention.who else None
-    is_for_pet = (
-        claim
-        and claim.who == clause.speaker
-        and clause.holds(frozenset({"vet"}), 0, index)
-    )
-    return None if is_for_pet else claim
+    is_for_pet = clause.holds(HEALTH["vets"], 0, index)
+    return None if claim and claim.who == clause.speaker and is_for_pet else claim
 
 
 def _is_asserted(clause: Clause, index: int) -> bool:
@@ -130,9 +126,8 @@ def _subject(clause: Clause, index: int) -> Mention | None:
 def _is_clinician(clause: Clause, mention: Mention, index: int) -> bool:
     """An unknown "she" is the doctor in "she prescribed", and not in "she takes"."""
     word = clause.word(mention.first)
-    treats = clause.holds(
-        HEALTH["prescribing"] | HEALTH["advising"], mention.last, index
-    )
+    verbs = HEALTH["prescribing"] | HEALTH["advising"]
+    treats = clause.holds(verbs, mention.last, index)
     return word in WORDS["pronouns"] and (treats or word.startswith("they"))
 
 
@@ -140,7 +135,7 @@ def _is_alongside(clause: Clause, mention: Mention, index: int) -> bool:
     """As in "taking the kids to Rome" and "I took my wife's tramadol"."""
     at = mention.first - 1 - (clause.word(mention.first - 1) in ("the", "of"))
     if mention.possessive and mention.last == index - 1:
-        return clause.holds(frozenset({"take", "took", "taking"}), 0, at + 1)
+        return clause.holds(HEALTH["borrowing"], 0, at + 1)
     return clause.word(at) in WORDS["alongside"]
 
 

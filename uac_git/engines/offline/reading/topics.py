@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from uac_git.engines.language.periods import add_days
 from uac_git.engines.language.words import WORD, fold
 from uac_git.engines.offline.ledger import Entry, Keys, Ledger
 from uac_git.engines.offline.lexicon import WORDS, Cue
@@ -16,6 +17,8 @@ _UNTELLING = re.compile(r"_|[0-9]{1,3}(?:$|-|st|nd|rd|th)|\w{3,}(?:ally|[etsg]ly
 _REFERS_BACK = re.compile(r"(?:it|its|he|hes|she|shes|they|we|that|the|first|last)\b")
 _PRONOUN = re.compile(r"\b(?:it|its|them|that|they|all)\b")
 _LONGEST_TITLE = 9
+# After this long, a bare "it" is about something else.
+_FRESH_DAYS = 14
 
 
 class Phrase(NamedTuple):
@@ -109,14 +112,12 @@ def referent(
         if entry := recall(ledger, other, fits):
             return entry
     # "The bill" may be the latest, but "the car tax" names one that is not on record.
-    points = (
-        len(stems(opening)) == 1
-        or _PRONOUN.search(passage.folded)
-        or " " not in opening.strip()
-    )
+    points = len(stems(opening)) == 1 or _PRONOUN.search(passage.folded)
     if not points or any(stems(other.wording) for other in passage.earlier):
         return None
-    return next((e for e in ledger.find(passage.who) if e.live and fits(e)), None)
+    since = add_days(passage.said, -_FRESH_DAYS).isoformat()
+    fresh = (e for e in ledger.find(passage.who) if e.live and e.said >= since)
+    return next(filter(fits, fresh), None)
 
 
 def affects(passage: Passage, cue: Cue, entry: Entry | None) -> bool:
@@ -125,6 +126,14 @@ def affects(passage: Passage, cue: Cue, entry: Entry | None) -> bool:
         return False
     names = set(stems(" ".join(map(str, entry.values.values()))))
     for verb in passage.reported(cue):
+        owners = re.findall(r"(\w+)'s", passage.folded[: verb.start()])
+        is_anothers = any(
+            o in WORDS["relations"] and _stem(o) not in names for o in owners
+        )
+        if is_anothers or passage.has(
+            WORDS["theirs"], verb.end(), verb.end() + len(" their")
+        ):
+            continue
         nouns = [word for word in passage.object_of(verb) if is_telling(word)]
         if not nouns or names.issuperset(stems(nouns[-1])):
             return True

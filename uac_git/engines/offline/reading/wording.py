@@ -1,6 +1,7 @@
 """Whether some words say that a thing has happened, and to what."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
@@ -16,11 +17,13 @@ _STRETCH_END = re.compile(r"[,;:.!?(]| - | (?:and|but|so|because|since|as) |\Z")
 _WORD = re.compile(r"[^\W_][\w']*")
 # How many words a "will" or a "need to" reaches over.
 _REACH = 5
+# Each is read against the whole text.
+_MOST_VERBS = 5
 
 Span = tuple[int, int] | DateSpan | Amount | Clock
 
 
-class Wording:
+class Wording(ABC):
     """What clauses and passages share. Offsets count characters."""
 
     text: str
@@ -31,10 +34,15 @@ class Wording:
     def folded(self) -> str:
         return fold(self.text)
 
-    @cached_property
+    @property
+    @abstractmethod
     def wording(self) -> str:
         """The text with its dates and the like blanked out."""
-        raise NotImplementedError
+
+    @property
+    @abstractmethod
+    def afterthought(self) -> str:
+        """The folded text that comes next."""
 
     def has(
         self, cue: Cue, start: int = 0, end: int | None = None
@@ -54,16 +62,24 @@ class Wording:
         lead = pattern(WORDS["idioms"]).sub("", self._lead(offset))
         return not pattern(WORDS["doubts"]).search(lead)
 
+    def is_fact(self, offset: int) -> bool:
+        """Is it also more than a plan or a belief, and not taken back?"""
+        lead = " ".join(self._lead(offset).split()[-_REACH:])
+        rest = f"{self.folded[offset:]} {self.afterthought}"
+        is_meant = pattern(WORDS["intents"]).search(lead)
+        is_retracted = pattern(WORDS["retractions"]).search(rest)
+        return self.is_firm(offset) and not (is_meant or is_retracted)
+
     def reports(self, cue: Cue) -> re.Match[str] | None:
         return next(self.reported(cue), None)
 
     def reported(self, cue: Cue) -> Iterator[re.Match[str]]:
         """The cue, wherever it has happened and is not only meant to."""
-        for verb in islice(pattern(cue).finditer(self.folded), _REACH):
-            lead = " ".join(self._lead(verb.start()).split()[-_REACH:])
-            is_meant = pattern(WORDS["intents"]).search(lead)
-            proviso = self.has(WORDS["provisos"], verb.end(), self._end(verb.end()))
-            if self.is_firm(verb.start()) and not (is_meant or proviso):
+        for verb in islice(pattern(cue).finditer(self.folded), _MOST_VERBS):
+            rest = verb.end(), self._end(verb.end())
+            is_remark = verb[0].endswith("ing") and self.has(WORDS["predicates"], *rest)
+            is_open = is_remark or self.has(WORDS["provisos"], *rest)
+            if not is_open and self.is_fact(verb.start()):
                 yield verb
 
     def object_of(self, verb: re.Match[str]) -> list[str]:

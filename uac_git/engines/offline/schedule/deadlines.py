@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from uac_git.engines.language.dates import DateSpan
 from uac_git.engines.offline.ledger import Entry, Ledger, known
-from uac_git.engines.offline.lexicon import SCHEDULE, WORDS
+from uac_git.engines.offline.lexicon import SCHEDULE
 from uac_git.engines.offline.reading.passage import Passage, sources_of
 from uac_git.engines.offline.reading.topics import (
     affects,
-    is_telling,
     recall,
     referent,
     stems,
@@ -72,12 +71,8 @@ def _is_due(passage: Passage, offset: int) -> bool:
 
 def _is_met(passage: Passage, offset: int) -> bool:
     """As in "it was due on Friday, and I've sent it"."""
-    done = passage.reports(SCHEDULE["done"])
-    if not done or any(
-        map(is_telling, set(passage.object_of(done)) - WORDS["stand_ins"])
-    ):
-        return False
-    return bool(done.start() > offset or "already" in passage.folded)
+    verbs = passage.reported(SCHEDULE["done"])
+    return any(verb.start() > offset and not passage.object_of(verb) for verb in verbs)
 
 
 def _is_same(entry: Entry, due: str, topic: Passage) -> bool:
@@ -98,7 +93,8 @@ def _postpone(passage: Passage, deadlines: Ledger) -> bool:
         and span.when.last > passage.said
         and not passage.follows(SCHEDULE["replaced"], span.start)
     ]
-    if not entry or windows.has_window(passage):
+    is_moved = affects(passage, SCHEDULE["moved"], entry)
+    if not (entry and is_moved) or windows.has_window(passage):
         return False
     if due := dues[-1] if dues else windows.extended(entry, passage):
         deadlines.update(entry, known(due=due), passage.sources)
@@ -111,9 +107,8 @@ def _close(passage: Passage, deadlines: Ledger) -> None:
     entry = referent(deadlines, passage, windows.is_open)
     if not entry or not (passage.own or passage.has(SCHEDULE["for_me"])):
         return
-    if affects(passage, SCHEDULE["done"], entry) and not passage.has(
-        SCHEDULE["partly"]
-    ):
+    is_done = affects(passage, SCHEDULE["done"], entry)
+    if is_done and not passage.has(SCHEDULE["partly"]):
         deadlines.update(entry, {"status": "done"}, passage.sources)
     elif affects(passage, SCHEDULE["waived"], entry):
         deadlines.update(entry, {"status": "cancelled"}, passage.sources)

@@ -1,16 +1,16 @@
 """Appointments and weekly commitments, and what later becomes of them."""
 
-import re
 from dataclasses import replace
 from datetime import date
 
 from uac_git.engines.language.clock import find_minutes, spell_clock
 from uac_git.engines.language.tense import tense_at
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
-from uac_git.engines.offline.lexicon import SCHEDULE, key_of, places
+from uac_git.engines.offline.lexicon import SCHEDULE, WORDS
 from uac_git.engines.offline.reading.passage import Passage, sources_of
 from uac_git.engines.offline.reading.topics import affects, recall, referent, title_of
 from uac_git.engines.offline.schedule.weekly import occurrences, weekly_rule
+from uac_git.engines.offline.travel.destinations import destinations
 from uac_git.model.schema import Value
 
 _CALLED_OFF = SCHEDULE["called_off"] | SCHEDULE["denied"]
@@ -30,23 +30,13 @@ def recognise(passage: Passage, events: Ledger) -> None:
             _book(part, events, *found)
         elif latest and part.clocks and part.has(SCHEDULE["same_day"]):
             _book(part, events, part.clocks[0].start, latest[1])
-    if not passage.spans and not passage.earlier and passage.clocks:
-        # "The dentist is at 3, by the way."
-        entry = recall(events, passage, lambda e: _is_ahead(e, passage))
-        hours = _hours(passage, entry)
-        if entry and hours and passage.is_firm(passage.clocks[0].start):
-            events.update(entry, hours, passage.sources)
 
 
 def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
     days = [(span, day) for span, day in passage.days() if day >= passage.said]
-    if (
-        not days
-        or passage.has(SCHEDULE["due"])
-        or passage.reports(SCHEDULE["called_off"])
-    ):
-        return None
-    if passage.has(SCHEDULE["lapses"]) and not passage.clocks:
+    is_lapsing = passage.has(SCHEDULE["lapses"]) and not passage.clocks
+    is_due = is_lapsing or passage.has(SCHEDULE["due"])
+    if not days or is_due or passage.reports(SCHEDULE["called_off"]):
         return None
     # In "booked it today for Friday", the event is on the later day.
     span, day = max(days, key=lambda found: found[1])
@@ -60,19 +50,15 @@ def _book(passage: Passage, events: Ledger, offset: int, when: Values) -> None:
     if not passage.is_firm(offset) or passage.has(SCHEDULE["not_events"]):
         return
     others = [p for p in passage.story[1:] if not p.spans]
-    story = [
-        passage,
-        *(p for p in others if not (p.clocks and p.has(SCHEDULE["same_day"]))),
-    ]
+    story = [passage, *(p for p in others if not p.has(SCHEDULE["same_day"]))]
     timed = next((other for other in story if other.clocks), None)
     placed, at_home = _whereabouts(story)
     if at_home is None and passage.follows(SCHEDULE["visiting"], offset):
         at_home = not _names_town(passage)
-    is_occasion = passage.has(SCHEDULE["occasions"]) and passage.has(
+    is_arranged = passage.has(SCHEDULE["occasions"]) and passage.has(
         SCHEDULE["arranged"]
     )
-    if passage.follows(SCHEDULE["departing"], offset):
-        is_occasion = None
+    is_occasion = is_arranged and not passage.follows(SCHEDULE["departing"], offset)
     named = title_of(passage, offset)
     is_visit = at_home and not passage.has(SCHEDULE["spending"])
     if not named or not (timed or is_visit or is_occasion):
@@ -93,7 +79,9 @@ def _book(passage: Passage, events: Ledger, offset: int, when: Values) -> None:
 
 
 def _whereabouts(story: list[Passage]) -> tuple[Passage | None, bool | None]:
-    for cue in ("covered", "remote", "elsewhere", "at_home", "local"):
+    if covered := next(filter(_is_covered, story), None):
+        return covered, False
+    for cue in ("remote", "elsewhere", "at_home", "local"):
         for passage in story if cue != "remote" else story[:1]:
             if passage.has(SCHEDULE[cue]):
                 if _names_town(story[0]):
@@ -102,11 +90,21 @@ def _whereabouts(story: list[Passage]) -> tuple[Passage | None, bool | None]:
     return None, None
 
 
+def _is_covered(passage: Passage) -> bool:
+    """Will someone else be at home instead, or need nobody be?"""
+    offer = passage.has(SCHEDULE["stands_in"])
+    if offer and not passage.follows(WORDS["first_person"], offer.start()):
+        return passage.is_firm(offer.start())
+    return bool(passage.reports(SCHEDULE["covered"]))
+
+
 def _names_town(passage: Passage) -> bool:
     """Then it may well be where the person is travelling."""
-    after_in = re.findall(r"\b(?<!here )(?:in|to) (?=(\w+)( \w+)?)", passage.folded)
-    names = [name for one, two in after_in for name in (one, one + two)]
-    return any(key_of(name) in places() for name in names)
+    return any(
+        clause.word(first - 1) in ("in", "to") and clause.word(first - 2) != "here"
+        for clause in passage.sources
+        for _, first, _ in destinations(clause)
+    )
 
 
 def _hours(passage: Passage, entry: Entry | None) -> dict[str, Value]:
@@ -115,12 +113,9 @@ def _hours(passage: Passage, entry: Entry | None) -> dict[str, Value]:
         return {}
     is_moved = passage.has(SCHEDULE["moved"])
     first, last = clocks[-1 if is_moved else 0][3:]
-    if (
-        is_moved
-        and last
-        and re.search(r"(?:moved|changed|pushed)[^|]* from", passage.folded)
-    ):
-        first, last = (last, None) if clocks[-1].lead == "from" else (first, last)
+    if last and passage.has(SCHEDULE["moved_from"]) and clocks[-1].lead == "from":
+        # "Moved from 2 to 4" reads as a stretch.
+        first, last = last, None
     if last is None and not is_moved and len(clocks) == 2 and clocks[1].first > first:
         last = clocks[1].first
     lengths = (find_minutes(other.folded) for other in [passage, *passage.later[:1]])
@@ -146,14 +141,13 @@ def _is_denied(passage: Passage, offset: int) -> bool:
 
 def _is_ahead(entry: Entry, passage: Passage) -> bool:
     is_ahead = str(entry.values["date"]) >= passage.said.isoformat()
-    return entry.values["status"] == "booked" and bool(
-        is_ahead or entry.values.get("repeats")
-    )
+    is_ahead |= bool(entry.values.get("repeats"))
+    return is_ahead and entry.values["status"] == "booked"
 
 
 def _revise(passage: Passage, events: Ledger) -> bool:
     moved = passage.reports(SCHEDULE["moved"])
-    covered = passage.has(SCHEDULE["covered"])
+    covered = _is_covered(passage)
     is_ending = passage.reports(_CALLED_OFF | SCHEDULE["given_up"])
     if not (moved or covered or is_ending) or not (entry := _meant(passage, events)):
         return False
@@ -164,6 +158,7 @@ def _revise(passage: Passage, events: Ledger) -> bool:
     if is_weekly and (off or moved) and not weekly_rule(passage):
         skipped = [] if quits else occurrences(entry, passage)
         values = known(skipped=skipped)
+    moved = moved if affects(passage, SCHEDULE["moved"], entry) else None
     if not values and (moved or (off and passage.has(SCHEDULE["arranged"]))):
         values = _moved(passage, entry)
     # Missing one week ends no weekly class.

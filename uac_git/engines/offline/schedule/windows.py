@@ -32,9 +32,8 @@ def recognise(passage: Passage, deadlines: Ledger) -> bool:
     counts_back = kind in ("notice", "window") and passage.has(SCHEDULE["backwards"])
     dated, anchor = _anchor(passage, "future" if counts_back else None)
     entry = referent(deadlines, passage, is_open) if not passage.earlier else None
-    entry = entry or next(
-        filter(None, (recall(deadlines, p, is_open) for p in passage.story)), None
-    )
+    recalled = (recall(deadlines, other, is_open) for other in passage.story)
+    entry = entry or next(filter(None, recalled), None)
     values = {**_offset(passage, length, bool(counts_back)), **known(anchor=anchor)}
     if entry and (not anchor or _is_same(entry, anchor)):
         if due := counts_back and entry.values.get("due"):
@@ -48,9 +47,7 @@ def recognise(passage: Passage, deadlines: Ledger) -> bool:
     bought = payments and kind != "notice" and recall(payments, passage)
     if bought and not anchor:
         values["anchor"] = bought.values["date"]
-    elif not anchor and any(
-        other.reports(SCHEDULE["just_now"]) for other in passage.story
-    ):
+    elif not anchor and any(p.reports(SCHEDULE["just_now"]) for p in passage.story):
         values["anchor"] = passage.said.isoformat()
     title, namer = named[0]
     if kind != "window" and not pattern(SCHEDULE[kind]).search(title.lower()):
@@ -71,10 +68,8 @@ def extended(entry: Entry, passage: Passage) -> Period | None:
 def _kind(passage: Passage) -> str | None:
     kind = next((kind for kind in _KINDS if passage.has(SCHEDULE[kind])), None)
     # "Two weeks before my trip" is a window only if something must be done in it.
-    is_idle = kind == "window" and not passage.has(
-        SCHEDULE["duties"] | SCHEDULE["terms"]
-    )
-    return None if is_idle else kind
+    is_duty = passage.has(SCHEDULE["duties"] | SCHEDULE["terms"])
+    return None if kind == "window" and not is_duty else kind
 
 
 def _length(passage: Passage) -> Length | None:

@@ -22,7 +22,7 @@ def destination_at(clause: Clause, index: int) -> Destination | None:
     """Past "the", "southern" and the like, and with the country of "Paris, Texas"."""
     while not (found := _named(clause, index)):
         if clause.word(index) not in TRAVEL["place_fillers"]:
-            return _unlisted_town(clause, index)
+            return None
         index += 1
     area = _area_after(clause, found.after)
     if area and found.place.kind == "place":
@@ -46,22 +46,19 @@ def goals(clause: Clause) -> list[Destination]:
 
 def _unlisted_goal(clause: Clause) -> list[Destination]:
     """A name after "to" or "in", if the words or a range of days show a journey."""
-    is_stay = clause.holds(TRAVEL["travel"]) and any(
-        span.until for span in clause.dates()
-    )
-    for index in (
-        range(1, len(clause.tokens)) if is_stay or clause.holds(TRAVEL["far"]) else []
-    ):
+    is_stay = clause.holds(TRAVEL["travel"]) and clause.has_range()
+    if not (is_stay or clause.holds(TRAVEL["far"])):
+        return []
+    for index in range(1, len(clause.tokens)):
         after = index
         while after < len(clause.tokens) and could_be_name(clause.tokens[after]):
             if clause.is_date(after) or clause.mention_at(after):
                 break
             after += 1
         if after > index and clause.word(index - 1) in ("to", "in"):
-            name = " ".join(token.text for token in clause.tokens[index:after])
-            if key_of(name) not in places() and not clause.holds(
-                TRAVEL["venues"], index, after + 1
-            ):
+            name = clause.spelling(index, after)
+            is_venue = clause.holds(TRAVEL["venues"], index, after + 1)
+            if not (is_venue or key_of(name) in places()):
                 return [Destination(Place("place", name, "", ""), index, after)]
     return []
 
@@ -70,10 +67,8 @@ def country_named(clause: Clause, indexes: Iterable[int]) -> str | None:
     """That of the first place or nationality that starts at one of the tokens."""
     for index in indexes:
         found = longest_name(clause.tokens, index, places())
-        is_pronoun = found and clause.tokens[index].text == "us"
-        if found and not (
-            is_pronoun and clause.word(index - 1) not in ("my", "a", "the")
-        ):
+        is_owned = clause.word(index - 1) in ("my", "a", "the")
+        if found and (is_owned or clause.tokens[index].text != "us"):
             return places()[found[0]].country
     return None
 
@@ -108,11 +103,8 @@ def _named(clause: Clause, index: int) -> Destination | None:
         return None
     key, after = found
     text = clause.tokens[index].text
-    needs_capital = (
-        key in TRAVEL["capitalised_places"]
-        or after > index + 1
-        and " " not in places()[key].name
-    )
+    is_split = after > index + 1 and " " not in places()[key].name
+    needs_capital = is_split or key in TRAVEL["capitalised_places"]
     # Who writes in lower case gives no sign but the word before.
     is_led = clause.text.islower() and clause.word(index - 1) in ("to", "in", "for")
     if needs_capital and not text[0].isupper() and not (is_led and len(key) > 4):
@@ -138,11 +130,3 @@ def _area_after(clause: Clause, index: int) -> Destination | None:
     # "Paris, Italy and Spain" is a list.
     is_list = clause.word(area.after) in (",", "and") and _named(clause, area.after + 1)
     return None if is_list else area
-
-
-def _unlisted_town(clause: Clause, index: int) -> Destination | None:
-    area = _area_after(clause, index + 1)
-    if not area or not could_be_name(clause.tokens[index]):
-        return None
-    place = area.place._replace(kind="place", name=clause.tokens[index].text)
-    return Destination(place, index, area.after)

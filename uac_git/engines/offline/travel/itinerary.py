@@ -9,11 +9,10 @@ from uac_git.engines.language.periods import (
     Length,
     Period,
     add_days,
-    find_duration,
 )
 from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
 from uac_git.engines.offline.lexicon import Place, key_of, places
-from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.clause import Clause, duration_in
 from uac_git.model.schema import Value
 
 Event = Literal[
@@ -50,9 +49,8 @@ def keys(values: Values) -> list[str]:
 
 
 def record_journey(story: list[Clause], journey: Journey, ledger: Ledger) -> None:
-    event, place, said = journey.event, journey.place, story[0].said
+    event, place, today = journey.event, journey.place, story[0].today
     start, end = _dates(story, journey)
-    today = Period.around(said) if said else None
     entry = _trip(_trips_to(journey, start or end, ledger), event, start, end, today)
     if not entry:
         if event == "returned" and not start and (back := end or today):
@@ -94,12 +92,8 @@ def _news(entry: Entry, values: Values, event: Event) -> dict[str, Value]:
     began, start = entry.period("start"), Period.parse(news.get("start"))
     if event == "moves" and start and began and start != began:
         return {"end": None, **news} if entry.values.get("end") else news
-    if (
-        not start
-        and began
-        and (end := Period.parse(news.get("end")))
-        and end.last < began.first
-    ):
+    end = Period.parse(news.get("end"))
+    if began and end and not start and end.last < began.first:
         # "Home on the 17th", said in a month before the trip's.
         del news["end"]
     was_idea = entry.values.get("status") == "idea"
@@ -154,9 +148,8 @@ def _trip(
             is_it = is_recent and is_begun and not start
         else:
             # A trip is still talked of for a fortnight after it.
-            is_ahead = not today or days.last >= add_days(
-                today.first, -14 * (not start)
-            )
+            grace = 0 if start else 14
+            is_ahead = not today or days.last >= add_days(today.first, -grace)
             is_open = not start or event in ("moves", "cancels") or status == "idea"
             is_it = is_ahead and is_open
         if is_it:
@@ -195,13 +188,13 @@ def _dates(
                 end = end or _after(start, source, span)
     if start and start.days == 2:
         start, end = Period.around(start.first), end or Period.around(start.last)
-    length = next(filter(None, (find_duration(c.folded) for c in story)), None)
+    length = duration_in(story)
     if length and start and start.days == 1 and not end:
         end = Period.around(add_days(start.first, length.days - (length.unit == "day")))
-    if length and journey.event == "returned" and said:
-        end = end or Period.around(said)
-    if length and journey.event == "returned" and end and end.days == 1 and not start:
-        start = Period.around(add_days(end.first, -length.days))
+    if length and journey.event == "returned":
+        end = end or story[0].today
+        if end and end.days == 1 and not start:
+            start = Period.around(add_days(end.first, -length.days))
     return start, None if start and end and end.last < start.first else end
 
 

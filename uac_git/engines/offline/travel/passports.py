@@ -3,14 +3,17 @@
 import re
 from itertools import takewhile
 
-from uac_git.engines.language.periods import Period, find_duration
+from uac_git.engines.language.periods import Period
+from uac_git.engines.language.words import WORD, fold
 from uac_git.engines.offline.ledger import Entry, Ledger, known
 from uac_git.engines.offline.lexicon import TRAVEL, WORDS
 from uac_git.engines.offline.reading.clause import Clause
 from uac_git.engines.offline.reading.stance import stance
+from uac_git.engines.offline.reading.topics import is_telling
 from uac_git.engines.offline.travel.destinations import country_named
 
 _PASSPORT = frozenset({"passport", "passports", "passport's"})
+_YEAR = re.compile(r"\D{0,20}(20[0-9]{2})\b(?![-/.][0-9])")
 
 
 def recognise(clause: Clause, ledger: Ledger) -> None:
@@ -51,12 +54,14 @@ def recognise(clause: Clause, ledger: Ledger) -> None:
 
 def _correct(clause: Clause, ledger: Ledger) -> None:
     """As in "oops, 2035", just after giving the date."""
-    said = (clause.facts[0].said or "")[:10]
-    is_correction = any(c.has(TRAVEL["corrects"]) for c in [clause, *clause.prequel(1)])
-    for entry in ledger.find(clause.speaker)[:1] if is_correction else []:
-        expires = clause.when("future")
-        if expires and entry.said[:10] == said and not clause.holds(TRAVEL["travel"]):
-            ledger.update(entry, known(expires=expires), [clause])
+    if not any(c.has(TRAVEL["corrects"]) for c in [clause, *clause.prequel(1)]):
+        return
+    entry, expires = ledger.latest(clause.speaker), clause.when("future")
+    # Any other noun may be what is being corrected.
+    nouns = {word for word in WORD.findall(fold(clause.wording)) if is_telling(word)}
+    is_bare = nouns <= TRAVEL["correcting"]
+    if entry and expires and is_bare and entry.said[:10] == str(clause.said):
+        ledger.update(entry, known(expires=expires), [clause])
 
 
 def _is_other(clause: Clause) -> bool:
@@ -79,9 +84,8 @@ def _expiry(clause: Clause, noun: int) -> Period | None:
     if not cue or clause.has(TRAVEL["required"]):
         return None
     first, index = clause.index(noun), clause.index(cue.start())
-    is_denied = (
-        clause.holds(WORDS["negations"], first, index) and "til" not in clause.folded
-    )
+    is_denied = clause.holds(WORDS["negations"], first, index)
+    is_denied &= "til" not in clause.folded
     is_old = clause.holds(frozenset({"old"}), 0, index) and "new" not in clause.folded
     if is_denied or is_old or clause.holds(TRAVEL["other_documents"], first, index):
         return None
@@ -91,11 +95,5 @@ def _expiry(clause: Clause, noun: int) -> Period | None:
         if span.start >= cue.end() and len(lead.split()) <= 7:
             is_other_event = re.search(r"\b(?:before|after|trip|flight)\b", lead)
             return None if is_other_event else span.when
-    if year := re.match(
-        r"\D{0,20}(20[0-9]{2})\b(?![-/.][0-9])", clause.folded[cue.end() :]
-    ):
-        return Period.parse(year[1])
-    length = find_duration(clause.folded)
-    if length and length.unit == "year" and clause.said and cue[0].endswith("for"):
-        return Period.parse(clause.said.year + length.number)
-    return None
+    year = _YEAR.match(clause.folded, cue.end())
+    return Period.parse(year[1]) if year else None

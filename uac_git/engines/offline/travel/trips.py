@@ -8,6 +8,7 @@ from uac_git.engines.offline.ledger import Ledger
 from uac_git.engines.offline.lexicon import TRAVEL, WORDS, Place
 from uac_git.engines.offline.reading.clause import Clause
 from uac_git.engines.offline.reading.stance import Claim, stance
+from uac_git.engines.offline.reading.topics import is_telling
 from uac_git.engines.offline.travel.destinations import Destination, goals
 from uac_git.engines.offline.travel.itinerary import Event, Journey, record_journey
 
@@ -74,12 +75,8 @@ def _story(clause: Clause, goal: Destination) -> list[Clause]:
     def adds(other: Clause) -> bool:
         undated = [t for i, t in enumerate(other.tokens) if not other.is_date(i)]
         is_bare = other.dates() and sum(t.word.isalpha() for t in undated) <= 3
-        is_range = any(span.until for span in other.dates()) and not clause.dates()
-        is_news = (
-            _change(other)
-            or other.has(TRAVEL["not_yet"])
-            or other.holds(TRAVEL["travel"])
-        )
+        is_range = other.has_range() and not clause.dates()
+        is_news = _change(other) or other.has(TRAVEL["not_yet"] | TRAVEL["travel"])
         is_errand = other.has(TRAVEL["not_a_journey"])
         return bool(is_bare or is_range or is_news) and not is_errand
 
@@ -92,13 +89,9 @@ def _journey(story: list[Clause], goal: Destination) -> Journey | None:
     clause = story[0]
     lead = clause.folded[: clause.tokens[goal.first].start]
     source, claim = _traveller(story, goal, lead)
-    is_errand = clause.has(TRAVEL["not_a_journey"]) and not clause.holds(
-        TRAVEL["going"]
-    )
-    is_other = clause.follows(TRAVEL["settles"], len(lead)) or clause.has(
-        TRAVEL["browses"], 0, len(lead)
-    )
-    if not claim or is_errand or is_other:
+    is_errand = clause.has(TRAVEL["not_a_journey"]) and not clause.has(TRAVEL["going"])
+    is_move = clause.follows(TRAVEL["settles"], len(lead))
+    if not claim or is_errand or is_move or clause.has(TRAVEL["browses"], 0, len(lead)):
         return None
     event = next(filter(None, map(_change, story)), None)
     if claim.negated and event != "cancels":
@@ -121,13 +114,6 @@ def _traveller(
     ]
     stays = _STAYS.search(lead[-40:]) or _RETURNED.search(lead[-60:])
     has_thing = clause.holds(TRAVEL["occasions"], 0, goal.first)
-    # "Tokyo March 3-17" and "nyc tomorrow" need no verb.
-    is_terse = goal.first <= 1 and any(
-        clause.word(clause.index(span.start) - 1) in ("on", "in", "from", "for", "is")
-        or clause.index(span.start) - goal.after <= (clause.word(goal.after) in ",:-")
-        for span in clause.dates()
-        if 0 <= clause.index(span.start) - goal.after <= 2
-    )
     near = [index for source, index in signs if source is clause and index < goal.first]
     if near:
         # The "me" of "they are sending me" comes after its verb.
@@ -137,7 +123,7 @@ def _traveller(
         last = stance(clause, goal.first) or stance(clause, near[-1])
         return clause, first and last and last._replace(who=first.who)
     # A range of days is evidence, unless it is that of some thing: "the Paris games".
-    is_dated = any(span.until for span in clause.dates())
+    is_dated = clause.has_range()
     is_dated &= clause.word(0) not in ("the", "a", "an") and not clause.asked
     has_subject = any(m.last < goal.first and not m.possessive for m in clause.people)
     is_changed = has_subject and _change(clause)
@@ -146,13 +132,24 @@ def _traveller(
     is_joined = any(
         c is not clause and c.word(0) in WORDS["first_person"] for c, _ in signs
     )
-    if (stays and not (has_thing or is_joined)) or is_terse or is_dated or is_changed:
+    is_evident = is_dated or is_changed or _is_terse(clause, goal)
+    if (stays and not (has_thing or is_joined)) or is_evident:
         return clause, claim
     for source, index in signs:
         if source is clause or not clause.asked:
             return source, stance(source, index)
     is_attended = has_thing and any(m.who == clause.speaker for m in clause.people)
     return clause if is_attended else None, claim
+
+
+def _is_terse(clause: Clause, goal: Destination) -> bool:
+    """As in "Tokyo March 3-17" and "nyc on Friday", which need no verb."""
+    dated = [clause.index(span.start) for span in clause.dates()]
+    return goal.first <= 1 and any(
+        at == goal.after or clause.word(at - 1) in TRAVEL["before_days"]
+        for at in dated
+        if 0 <= at - goal.after <= 2
+    )
 
 
 def _event(story: list[Clause], source: Clause, claim: Claim, lead: str) -> Event:
@@ -170,18 +167,11 @@ def _event(story: list[Clause], source: Clause, claim: Claim, lead: str) -> Even
     )
     if is_past and not is_ahead:
         return "mentions" if claim.hedged else "went"
-    is_open = (
-        claim.hedged
-        or clause.holds(TRAVEL["wishes"])
-        or claim.links & {"planning", "plan"}
-    )
-    if any(c.has(TRAVEL["not_yet"]) for c in story):
-        return "considers"
-    return (
-        "considers"
-        if is_open and not any(c.reports(TRAVEL["booked"]) for c in story)
-        else "goes"
-    )
+    is_planned = claim.links & {"planning", "plan"}
+    is_open = claim.hedged or is_planned or clause.holds(TRAVEL["wishes"])
+    is_booked = any(c.reports(TRAVEL["booked"]) for c in story)
+    is_undecided = any(c.has(TRAVEL["not_yet"]) for c in story)
+    return "considers" if is_undecided or (is_open and not is_booked) else "goes"
 
 
 def _change(clause: Clause) -> Event | None:
@@ -190,10 +180,15 @@ def _change(clause: Clause) -> Event | None:
     if _is_cancelled(clause):
         return "cancels"
     verb = clause.reports(TRAVEL["moves"])
-    is_part = verb and clause.holds(
-        TRAVEL["trip_parts"], 0, clause.index(verb.start()) + 4
-    )
-    return "moves" if verb and not is_part else None
+    if not verb or clause.has(TRAVEL["trip_parts"], 0, verb.start()):
+        return None
+    names = {
+        clause.word(at)
+        for _, first, after in goals(clause)
+        for at in range(first, after)
+    }
+    moved = set(filter(is_telling, clause.object_of(verb)))
+    return "moves" if moved <= TRAVEL["trip_words"] | names else None
 
 
 def _is_cancelled(clause: Clause) -> bool:
@@ -201,14 +196,11 @@ def _is_cancelled(clause: Clause) -> bool:
     verb = clause.has(TRAVEL["cancels"] | TRAVEL["not_going"])
     if not verb or clause.has(TRAVEL["trip_parts"], 0, verb.start()):
         return False
-    kin = TRAVEL["trip_words"] | TRAVEL["occasions"]
+    kin = TRAVEL["trip_words"]
     # With no place named, the clause may say only "it" or "the trip".
     spans = [clause.span(first, after) for _, first, after in goals(clause)] or [(0, 0)]
-    return any(
-        clause.befalls(TRAVEL["cancels"], span, kin)
-        or (
-            clause.befalls(TRAVEL["not_going"], span, kin)
-            and clause.is_closed(max(span[1], verb.end()), kin)
-        )
-        for span in spans
-    )
+    for span in spans:
+        is_flat = clause.is_closed(max(span[1], verb.end()), kin)
+        if is_flat and clause.befalls(TRAVEL["not_going"], span, kin):
+            return True
+    return any(clause.befalls(TRAVEL["cancels"], span, kin) for span in spans)

@@ -3,10 +3,10 @@
 import re
 from itertools import takewhile
 
-from uac_git.engines.language.periods import Period, add_days, find_duration
+from uac_git.engines.language.periods import Period, add_days
 from uac_git.engines.offline.ledger import ANY, Ledger, known
 from uac_git.engines.offline.lexicon import TRAVEL
-from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.clause import Clause, duration_in
 from uac_git.engines.offline.reading.stance import stance
 from uac_git.engines.offline.travel.destinations import country_named
 
@@ -29,7 +29,10 @@ def recognise(clause: Clause, ledger: Ledger) -> None:
     entries = next(filter(None, (_ENTRIES.search(c.folded) for c in story)), None)
     kind = entries and ("single" if entries[1] else "multiple")
     values = known(country=country, start=start, end=end, entries=kind)
-    is_same = not end or any(c.has(TRAVEL["replaces"]) for c in story)
+    changes = [c for c in story if c.has(TRAVEL["replaces"])]
+    if held and not all(c.reports(TRAVEL["replaces"]) for c in changes):
+        return
+    is_same = not end or changes
     same = [e for e in held if is_same or e.period("end") in (None, end)]
     if same and clause.reports(frozenset({"used"})) and clause.said:
         values = known(used=clause.said.isoformat())
@@ -58,15 +61,14 @@ def _dates(story: list[Clause], noun: int) -> tuple[Period | None, Period | None
                 continue
             if re.search(r"\b(?:trip|fly\w*|flights?|going|booked)\b", lead[-24:]):
                 continue
+            is_expiry = clause.has(TRAVEL["expires"], span.start - 30, span.start)
             if span.until:
                 start, end = span.when, span.until
             elif clause.follows(TRAVEL["valid_from"], span.start):
                 start = start or span.when
-            elif clause.follows(TRAVEL["valid_until"], span.start) or clause.has(
-                TRAVEL["expires"], span.start - 30, span.start
-            ):
+            elif is_expiry or clause.follows(TRAVEL["valid_until"], span.start):
                 end = span.when
-    length = next(filter(None, (find_duration(c.folded) for c in story)), None)
+    length = duration_in(story)
     if length and start and start.days == 1 and not end:
         end = Period.around(add_days(start.first, length.days - 1))
     return start, None if start and end and end.last < start.first else end
