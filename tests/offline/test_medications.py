@@ -13,6 +13,7 @@ from tests.offline.stories import records_after
         ("Took my metformin this morning.", {"name": "metformin"}),
         ("day 2 of metronidazole and food is vile", {"name": "metronidazole"}),
         ("can't sleep since starting prednisone", {"name": "prednisone"}),
+        ("The thing is that I take warfarin.", {"name": "warfarin"}),
         ("I had to start taking Eliquis.", {"name": "Eliquis"}),
         ("I'm taking my wife's tramadol.", {"name": "tramadol"}),
         ("I gave my son Motrin.", {"who": "son", "name": "Motrin"}),

@@ -26,7 +26,7 @@ _ASKS = (
 _QUESTION = (
     r"(?:(?:what|how|which|where|why)(?: \w+){0,2} (?:can|should|do|does|would)"
     r" (?:i|we|you|u)|(?:can|could) (?:you|u)|(?:should|can) i|what'?s"
-    r"|is (?:it|that|there)|any (?:tips|ideas|recs|advice))\b"
+    r"|is (?:it|that) (?:ok|okay|safe|normal)|any (?:tips|ideas|recs|advice))\b"
 )
 _NOT_AFTER_OPENER = "".join(rf"(?<!\b{word})" for word in WORDS.in_order("asking"))
 _BREAK = re.compile(
@@ -46,7 +46,7 @@ _INVERSION = re.compile(
     r" (?:i|you|we|he|she)\b|(?:is|does|can|should) my\b|what if\b"
     r"|(?:is|are) \w+ (?:safe|ok|okay|bad|good)\b"
     r"|(?:what|how|why|where)(?: much| long)? (?:can|should|do|does|is|are)\b"
-    rf"|{_QUESTION}"
+    rf"|is (?:it|that|there)\b|{_QUESTION}"
 )
 _QUOTATION = re.compile(
     r'(?<!\w)"[^"]{1,2000}+"|“[^“”]{1,2000}+”|^ {0,3}>.*+'
