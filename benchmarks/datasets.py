@@ -92,8 +92,8 @@ def invented_life(facts: int) -> list[Conversation]:
         day = date(2025, 1, 1) - timedelta(facts - len(messages))
         thing, friend = chance.choice(_THINGS), chance.choice(_FRIENDS)
         trip = f"I flew to {_CITIES[len(messages) // 2 % len(_CITIES)]} on {day}."
-        gift = f"I bought {friend} a {thing} for {chance.randint(5, 400)} dollars."
-        messages.append((trip if len(messages) % 2 else gift, day))
+        chat = f"{friend} showed me a {thing} and {chance.randint(5, 400)} photos."
+        messages.append((trip if len(messages) % 2 else chat, day))
     return diary({"date": str(day), "text": text} for text, day in messages)
 
 

@@ -23,7 +23,7 @@ RUNS = 7
 SEARCHED_UP_TO = 20_000
 QUERIES = [
     "When did I fly to Lisbon?",
-    "a present for Priya",
+    "pictures from Priya",
     "musical instruments",
     "drug allergies",
 ]

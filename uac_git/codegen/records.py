@@ -177,10 +177,9 @@ def _twins(
 
 
 def _fits(edit: Set, fields: Mapping[str, Field] | None) -> bool:
-    return fields is not None and all(
-        name in fields and fits(value, fields[name])
-        for name, value in edit.values.items()
-    )
+    if fields is None or not edit.values.keys() <= fields.keys():
+        return False
+    return all(map(fits, edit.values.values(), map(fields.__getitem__, edit.values)))
 
 
 def _aliases(edits: Iterable[Cited], homes: Mapping[str, str]) -> dict[str, str]:

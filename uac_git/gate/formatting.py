@@ -7,7 +7,7 @@ from uac_git.model.errors import Finding
 
 # A generated record that follows another. black lays out each of its lines on its own.
 _RECORD = re.compile(r"(?<=^    \),\n)    \w+\(\n(?: {8}.*\n)+    \),\n", re.MULTILINE)
-_ALIKE = str.maketrans(string.ascii_letters + string.digits, "x" * 52 + "1" * 10)
+_ALIKE = str.maketrans(string.ascii_letters + string.digits, "x" * 62)
 
 
 def formatted(source: str) -> str:

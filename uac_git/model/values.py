@@ -25,7 +25,7 @@ _EXPECTED = {
 
 
 def fits(value: Value, field: Field) -> bool:
-    if value is None:
+    if value is None or (field.type == "text" and isinstance(value, str)):
         return True
     if isinstance(value, bool):
         return field.type == "bool"
@@ -42,7 +42,7 @@ def fits(value: Value, field: Field) -> bool:
             return bool(_TIME.fullmatch(value))
         case "decimal":
             return bool(_DECIMAL.fullmatch(value))
-    return field.type == "text"
+    return False
 
 
 @lru_cache(maxsize=8192)

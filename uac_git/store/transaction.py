@@ -28,8 +28,8 @@ _UNFINISHED = {
     "rebase-apply": "rebase",
 }
 _BUSY, _PURGE = "uac.busy", "uac.purge"
-_REPACK_AT_OBJECTS = 400
-_REPACK_AT_KIB = 50_000
+_REPACK_AT_OBJECTS = 120
+_REPACK_AT_KIB = 200_000
 
 
 class Transaction:
@@ -127,7 +127,7 @@ class Transaction:
         # Each commit stores whole new copies of the logs until they are packed.
         objects, _, kib, _ = self.git.text("count-objects").split()
         if int(objects) > _REPACK_AT_OBJECTS or int(kib) > _REPACK_AT_KIB:
-            self.git.ask("repack", "-d", "-q", "--geometric=2")
+            self.git.ask("repack", "-d", "-q", "--geometric=2", "--window-memory=100m")
 
 
 @contextmanager
