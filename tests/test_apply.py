@@ -6,14 +6,11 @@ from decimal import Decimal
 
 import pytest
 
+from tests.models import scripts
 from tests.shell import fingerprint, git, log_lines, said, set_edit, uac
 from uac_git import GateError, InputError
 
-PLANTS = {
-    "op": "declare",
-    "domain": "garden",
-    "collection": "plants",
-    "name": "Plant",
+PLANTS = scripts.PLANTS | {
     "fields": [
         {"name": "name", "type": "text", "required": True},
         {"name": "date", "type": "date"},

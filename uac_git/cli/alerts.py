@@ -5,11 +5,10 @@ from typing import Literal
 
 import click
 
-from uac_git.cli.options import at_option, engine_options, json_option
+from uac_git.cli.options import at_option, engine_options, fail_on_option, json_option
 from uac_git.cli.output import emit
 from uac_git.cli.root import ALERTS, FAILED, main, open_memory
 from uac_git.cli.writing import report
-from uac_git.model.results import SEVERITIES
 from uac_git.model.schema import Severity
 from uac_git.reports.ci import render_github, render_junit
 from uac_git.reports.markdown import render_markdown
@@ -20,13 +19,7 @@ from uac_git.reports.text import render_check
 @click.option("--today", metavar="D", help="Check as if it were this day.")
 @at_option
 @click.option("--assuming", metavar="TEXT", help="Try a statement, and store nothing.")
-@click.option(
-    "--fail-on",
-    type=click.Choice([*SEVERITIES, "never"], case_sensitive=False),
-    default="warning",
-    show_default=True,
-    help="The least severity that exits with 1.",
-)
+@fail_on_option
 @click.option(
     "--format",
     "style",

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from uac_git.cli.options import F, engine_options
+from uac_git.cli.options import F, engine_options, fail_on_option
 from uac_git.cli.output import ProgressBars, warn
 from uac_git.cli.root import ALERTS, BAD_INPUT, FAILED, main
 from uac_git.model.errors import InputError
 from uac_git.model.jsontext import to_json
-from uac_git.model.results import SEVERITIES, CheckResult
+from uac_git.model.results import CheckResult
 from uac_git.model.schema import Severity
 from uac_git.model.text import count
 from uac_git.model.times import parse_moment
@@ -67,13 +67,7 @@ def _fleet_options(command: F) -> F:
     type=Path,
     help="Where --new notes what it told; by default in or beside ROOT.",
 )
-@click.option(
-    "--fail-on",
-    type=click.Choice([*SEVERITIES, "never"], case_sensitive=False),
-    default="warning",
-    show_default=True,
-    help="The least severity that exits with 1.",
-)
+@fail_on_option
 def check(
     root: Path,
     jobs: int | None,

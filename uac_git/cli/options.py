@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
+from uac_git.model.results import SEVERITIES
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -40,3 +42,10 @@ date_order_option = click.option(
     help="How to read a date such as 03/04/2025.",
 )
 at_option = click.option("--at", metavar="REV", help="As of this revision or day.")
+fail_on_option = click.option(
+    "--fail-on",
+    type=click.Choice([*SEVERITIES, "never"], case_sensitive=False),
+    default="warning",
+    show_default=True,
+    help="The least severity that exits with 1.",
+)

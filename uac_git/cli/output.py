@@ -1,5 +1,7 @@
 """Results go to stdout, and progress to stderr."""
 
+import os
+import re
 import sys
 import time
 from contextlib import AbstractContextManager
@@ -13,17 +15,37 @@ from uac_git.model.text import printable
 # Work smaller than this is over before anyone could read a progress report.
 _WORTH_REPORTING = 200
 _SECONDS_BETWEEN_LINES = 5
+_COLOURS = {
+    "CRITICAL": "red",
+    "FAILED": "red",
+    "INCOMPLETE": "red",
+    "WARNING": "yellow",
+    "CLEARED": "green",
+}
 
 
 def emit(result: object, text: str) -> None:
     if click.get_current_context().meta.get("json"):
         emit_json(result)
     else:
-        _write(printable(text).rstrip("\n"))
+        _write(_coloured(printable(text).rstrip("\n")))
 
 
 def emit_json(result: object) -> None:
     _write(to_json(result, indent=2))
+
+
+def _coloured(text: str) -> str:
+    if (
+        not sys.stdout.isatty()
+        or os.environ.get("NO_COLOR")
+        or os.environ.get("TERM") == "dumb"
+    ):
+        return text
+    words = f"(?m)^({'|'.join(_COLOURS)})\\b"
+    return re.sub(
+        words, lambda word: click.style(word[0], _COLOURS[word[0]], bold=True), text
+    )
 
 
 def _write(text: str) -> None:

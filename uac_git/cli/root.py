@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from uac_git.cli.help import EXAMPLES, GroupedCommands
 from uac_git.cli.output import ProgressBars, emit, emit_json, warn
 from uac_git.memory import Memory
 from uac_git.model.errors import EngineError, GateError, RepositoryError, UacError
@@ -20,7 +21,7 @@ ALERTS, BAD_INPUT, FAILED = 1, 2, 3
 _MOST_FINDINGS = 50
 
 
-class _Commands(click.Group):
+class _Commands(GroupedCommands):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -53,7 +54,11 @@ class _Commands(click.Group):
             sys.exit(130)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    epilog=EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option("-C", "folder", metavar="DIR", type=Path, help="The memory to use.")
 @click.version_option(package_name="uac-git")
 @click.pass_context

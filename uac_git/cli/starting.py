@@ -1,9 +1,10 @@
-"""Commands that make a memory."""
+"""Commands for getting started."""
 
 import shlex
 from pathlib import Path
 
 import click
+from click.shell_completion import get_completion_class
 
 from uac_git.cli.options import date_order_option, json_option
 from uac_git.cli.output import emit
@@ -69,3 +70,16 @@ def demo(parent: Path | None, folder: Path) -> None:
     }
     text = "\n\n".join(f"$ {command}\n{output}" for command, output in steps.items())
     emit({"path": str(memory.path), "check": result}, text)
+
+
+@main.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that completes commands in your shell.
+
+    \b
+    eval "$(uac-git completion bash)"
+    """
+    completer = get_completion_class(shell)
+    assert completer
+    click.echo(completer(main, {}, "uac-git", "_UAC_GIT_COMPLETE").source())
