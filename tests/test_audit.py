@@ -1,6 +1,7 @@
 """Tracing, comparing, forgetting and undoing."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +85,23 @@ def test_undoing_an_earlier_commit(alarmed):
 def test_undo_brings_back_a_rule(alarmed):
     alarmed.remove_rule("drug_allergy")
     assert alarmed.undo().raised
+
+
+def test_dating_an_import_does_not_bring_back_what_was_forgotten(memory):
+    chat = [said("I'm allergic to latex.")]
+    memory.forget(memory.ingest(chat).records[0].id)
+    assert not memory.ingest(chat, date="2025-01-01").records
+
+
+def test_a_table_never_turns_rules_off_unnoticed(memory):
+    Path("medications.csv").write_text("Drug,Amount\namoxicillin,500\nibuprofen,200\n")
+    with pytest.raises(InputError, match="no column name"):
+        memory.ingest("medications.csv")
+    memory.ingest("medications.csv", collection="trips")
+    assert (
+        "OFF: " in uac("check").stdout
+        and "passport_validity" in memory.check().disabled
+    )
+    memory.undo()
+    assert not memory.check().disabled
+    assert memory.remember("I went to Peru in 2019.").records

@@ -177,3 +177,34 @@ def test_clones_converge_whatever_they_do(memory, clone, seed):
         stored = everywhere(side)
         spellings = [f"{lead}{word}" for word in erased for lead in ("to ", '"', "=")]
         assert not any(spelling.encode() in stored for spelling in spellings)
+
+
+@pytest.mark.parametrize("fetched", [False, True])
+def test_an_erasure_neither_loses_nor_revives_your_own_files(memory, clone, fetched):
+    memory.remember("I'm allergic to quokkas.")
+    commit(memory, "old.txt", "old")
+    memory.sync()
+    laptop = clone("laptop")
+    git(memory, "rm", "old.txt")
+    commit(memory, "constraints/mine.py", RULE.format("mine"))
+    memory.erase(matching="quokka")
+    memory.sync()
+    assert not (memory.path / "old.txt").exists()
+    if fetched:
+        git(laptop, "fetch")
+    for side in (laptop, memory):
+        side.sync()
+        assert [alert.message for alert in side.check().alerts] == ["mine"]
+        assert b"quokka" not in everywhere(side)
+
+
+def test_a_copy_that_another_clone_dated_is_erased_too(memory, clone):
+    chat = [{"role": "user", "content": "O’Malley keeps quokkas."}]
+    memory.ingest(chat)
+    memory.sync()
+    laptop = clone("laptop")
+    laptop.ingest(chat, date="2025-01-02")
+    memory.erase(matching="o'malley")
+    for side in (memory, laptop, memory):
+        side.sync()
+        assert b"quokka" not in everywhere(side)

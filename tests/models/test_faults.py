@@ -115,11 +115,14 @@ def test_an_interrupt_loses_no_paid_work(memory, server, monkeypatch, death):
     def script(call):
         if len(server.calls) == 2:
             process.send_signal(death)
-            process.wait()
+            process.wait(60)
 
     server.script = script
     process = subprocess.Popen(
-        [sys.executable, "-m", "uac_git", "structure"], stderr=subprocess.PIPE
+        [sys.executable, "-m", "uac_git", "structure"],
+        stderr=subprocess.PIPE,
+        # A background job starts with Ctrl-C ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert b"Traceback" not in process.communicate()[1]
     assert (memory.status().untyped, memory.status().pending) == (1, 1)

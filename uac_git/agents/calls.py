@@ -7,6 +7,7 @@ from msgspec import Meta, to_builtins
 from uac_git.memory import Memory
 from uac_git.model.reply import Part, Reply
 from uac_git.model.results import WriteResult
+from uac_git.reports.wording import coverage, verdict
 
 INSTRUCTIONS = """\
 This is the user's long-term memory. When they tell you something about their life
@@ -107,7 +108,8 @@ class Check(Call, frozen=True):
 
     def run(self, memory: Memory) -> object:
         result = memory.check(assuming=self.assuming or None)
-        return {"complete": result.complete, **vars(result)}
+        summary = " ".join([verdict(result), *coverage(result)])
+        return {"summary": summary, "complete": result.complete, **vars(result)}
 
 
 class Pending(Call, frozen=True):

@@ -66,9 +66,9 @@ def erase(ids: tuple[str, ...], matching: str | None, yes: bool) -> None:
 
     erasure = open_memory().erase(*ids, matching=matching, confirm=confirm)
     blocks = [render_write(erasure.result) if erasure.result else "No message matches."]
-    blocks += [audit.render_leftovers(erasure)] + [audit.OUT_OF_REACH] * bool(
-        erasure.result
-    )
+    blocks += [audit.render_leftovers(erasure, bool(ids))] + [
+        audit.OUT_OF_REACH
+    ] * bool(erasure.result)
     emit(erasure, "\n\n".join(blocks))
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 from uac_git.codegen.state import State
 from uac_git.model.ids import digest
 from uac_git.model.results import RuleInfo
+from uac_git.model.schema import RecordType
 from uac_git.model.shipped import TEMPLATES
 from uac_git.model.standard import standard_types
 from uac_git.model.text import one_line
@@ -63,6 +64,12 @@ def due_rules(state: State, filled: Iterable[str]) -> list[StandardRule]:
         and rule.reads <= usable
         and rule.name not in state.rules
     ]
+
+
+def disabled_rules(types: Mapping[str, RecordType]) -> list[str]:
+    """Standard rules that read a collection whose name a table has taken."""
+    taken = {name for name, kind in types.items() if not kind.standard}
+    return [rule.name for rule in standard_rules() if rule.reads & taken]
 
 
 def _is_standard(state: State, collection: str) -> bool:

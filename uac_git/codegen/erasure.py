@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from uac_git.codegen.snapshot import Snapshot
-from uac_git.model.lines import Cited, Conflict, Fact, Line, Message, Rule, Set
+from uac_git.model.lines import Cited, Conflict, Fact, Line, Message, Retract, Rule, Set
 from uac_git.store import logs
 
 
@@ -19,6 +19,16 @@ def with_dependents(erased: Iterable[str], lines: Collection[Line]) -> frozenset
         if isinstance(line, Cited) and not gone.isdisjoint(line.facts)
     )
     return frozenset(gone)
+
+
+def corrected_copies(erased: frozenset[str], lines: Collection[Line]) -> set[str]:
+    """What a clone put in an erased message's place, to give it a date or an owner."""
+    retracted = {t for line in lines if isinstance(line, Retract) for t in line.targets}
+    messages = [line for line in lines if isinstance(line, Message)]
+    replaced = {
+        (m.source, m.text) for m in messages if m.id in erased and m.id in retracted
+    }
+    return {m.id for m in messages if (m.source, m.text) in replaced}
 
 
 def reopened_by(erased: frozenset[str], lines: Iterable[Line]) -> tuple[str, ...]:

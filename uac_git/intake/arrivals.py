@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.model.ids import digest, message_id
-from uac_git.model.lines import Message, Role
+from uac_git.model.lines import Fact, Message, Role
 
 _ROLES: dict[Role, tuple[Role, ...]] = {
     "user": ("user", "other"),
@@ -36,6 +36,9 @@ def admit(head: Snapshot, arrivals: Iterable[Arrival]) -> Admitted:
     state = head.state
     new: dict[str, Message] = {}
     replaced: dict[str, None] = {}
+    # A corrected copy would bring back what was erased or forgotten.
+    retracted = (head.logs.lines.get(line) for line in state.taken_back)
+    settled = state.erased | {f.message for f in retracted if isinstance(f, Fact)}
     for arrival in arrivals:
         message = arrival.message
         own, *twins = (
@@ -47,7 +50,7 @@ def admit(head: Snapshot, arrivals: Iterable[Arrival]) -> Admitted:
             for origin in (message.origin, *arrival.undated)
             for role in _ROLES[message.role]
         )
-        if not head.knows(own.id) and not any(t.id in state.erased for t in twins):
+        if not head.knows(own.id) and not any(t.id in settled for t in twins):
             new[own.id] = own
             replaced |= {twin.id: None for twin in twins if twin.id in state.messages}
     return Admitted(_placed(head, new.values()), list(replaced))

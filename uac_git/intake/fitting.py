@@ -52,7 +52,8 @@ def fitted_rows(draft: Draft, table: Table, outcome: Outcome) -> dict[int, Row]:
         try:
             return _join_standard(draft, table, columns, outcome)
         except Misfit as misfit:
-            if kind:
+            # Giving up the drug rules must never be a side effect of a file's name.
+            if kind or standard_types()[name].domain == "health":
                 raise
             outcome.remarks.append(
                 f"It does not fit the standard {name} ({misfit}), so it takes that name"

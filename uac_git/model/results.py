@@ -58,6 +58,8 @@ class CheckResult:
     rules: list[str]
     # The rules that are among the errors.
     failed: list[str]
+    # Standard rules that are off, because a table took the name of what they read.
+    disabled: list[str]
     # What an assumed statement changed. If that is nothing, no rule saw it.
     assumed: list[RecordChange] | None = None
 

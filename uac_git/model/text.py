@@ -1,6 +1,7 @@
 """Making people's text safe to store and to show."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -32,6 +33,11 @@ def count(number: int, noun: str) -> str:
 
 
 def mentions(text: str, words: Iterable[str]) -> bool:
-    """In any letter case, and however the lines are broken."""
-    flat = " ".join(text.casefold().split())
-    return any(" ".join(word.casefold().split()) in flat for word in words)
+    """In any letter case, with any quotation marks, and however lines are broken."""
+    flat = _flattened(text)
+    return any(_flattened(word) in flat for word in words)
+
+
+def _flattened(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return " ".join(re.sub("[“”]", '"', re.sub("[‘’ʼ]", "'", plain)).split())

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from uac_git.codegen.constraints import rule_names, rule_path
+from uac_git.codegen.constraints import disabled_rules, rule_names, rule_path
 from uac_git.codegen.overview import Raised
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.model.errors import Finding
@@ -55,6 +55,7 @@ def evaluate(
         withheld=overview.withheld,
         acknowledged=[alert for alert in alerts if alert.id in quiet],
         rules=rules,
+        disabled=disabled_rules(overview.types),
         failed=[
             r for r, x in zip(rules, results, strict=True) if isinstance(x, Finding)
         ],

@@ -16,6 +16,7 @@ from uac_git.reports.commit_messages import scrubbed
 from uac_git.store import logs
 from uac_git.store.commits import build_commit, build_tree, read_commits
 from uac_git.store.git import Git
+from uac_git.store.remotes import last_shared, synced_ref
 from uac_git.store.tree import read_tree
 
 
@@ -44,6 +45,9 @@ def rewrite(
     # What remotes held is only a note, and the next sync takes it again.
     notes = [ref for ref in refs if ref.startswith("refs/remotes/")]
     tips = {ref: tip for ref in refs.keys() - notes if (tip := repo.commit_named(ref))}
+    # The next sync must still know what was shared, to tell who changed which file.
+    shared = {synced_ref(ref): tip for ref in notes if (tip := last_shared(repo, ref))}
+    tips |= shared
     commits = read_commits(git, "--reverse", "--topo-order", *set(tips.values()))
     renamed: dict[str, str] = {}
     for number, commit in enumerate(commits):
@@ -64,7 +68,9 @@ def rewrite(
             )
     workspace.progress("Rewriting history", len(commits), len(commits))
     moved = {
-        ref: renamed[c] for ref, c in tips.items() if renamed[c] != c and ref != branch
+        ref: renamed[c]
+        for ref, c in tips.items()
+        if (renamed[c] != c or ref in shared) and ref != branch
     }
     return renamed[tips[branch]], {**moved, **dict.fromkeys(notes)}
 

@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable
 
-from uac_git.codegen.erasure import with_dependents
+from uac_git.codegen.erasure import corrected_copies, with_dependents
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.gate.gate import gate
 from uac_git.model.errors import Finding, GateError, InputError, RepositoryError
@@ -16,7 +16,7 @@ from uac_git.operations.repair import lost_findings
 from uac_git.operations.rewrite import rewrite
 from uac_git.operations.workspace import Workspace
 from uac_git.operations.writing import Write, writing
-from uac_git.store.remotes import Remote
+from uac_git.store.remotes import Remote, last_shared
 from uac_git.store.settings import UPGRADE
 from uac_git.store.tree import unsafe_paths
 
@@ -65,7 +65,7 @@ def _round(write: Write, remote: Remote, head: Snapshot) -> RepositoryError | No
         write.notes.append(f"Pushed {ours[:7]} to {remote.name}{rewritten}.")
     else:
         write.notes.append(f"In step with {remote.name}.")
-    write.held.git.run("update-ref", remote.tracking, ours)
+    remote.note(write.held.git, ours)
     return None
 
 
@@ -74,7 +74,8 @@ def _take_in(write: Write, remote: Remote, head: Snapshot, theirs: str) -> str |
     workspace, repo, git = write.workspace, remote.repo, write.held.git
     ours, incoming = repo.head(), workspace.read(theirs)
     lines = [*head.logs.lines.values(), *incoming.logs.lines.values()]
-    erased = with_dependents(head.state.erased | incoming.state.erased, lines)
+    erased = head.state.erased | incoming.state.erased
+    erased = with_dependents(erased | corrected_copies(erased, lines), lines)
     we_are_stale, they_are_stale = (
         not erased.isdisjoint(s.logs.lines) for s in (head, incoming)
     )
@@ -86,7 +87,9 @@ def _take_in(write: Write, remote: Remote, head: Snapshot, theirs: str) -> str |
         return None
 
     # An erasure parts the histories early, so go by the last sync for who changed what.
-    last = repo.commit_named(remote.tracking) if we_are_stale else None
+    last = (
+        last_shared(repo, remote.tracking) if we_are_stale or they_are_stale else None
+    )
     base = last or common or git.text("hash-object", "-t", "tree", "--stdin")
     new = len(incoming.logs.lines.keys() - head.logs.lines.keys() - erased)
     subject = f"sync: {count(new, 'line')} from the remote"
@@ -97,6 +100,7 @@ def _take_in(write: Write, remote: Remote, head: Snapshot, theirs: str) -> str |
         refs = rewrite(workspace, git, erased)[1]
         write.replace_history(head, after, [theirs], subject, refs, files)
         notes.append("Another clone erased something. It is gone from this one too.")
+        notes += ["Commits that were not yet synced are now one."] * (last != ours)
     elif common == ours and not they_are_stale:
         write.move_to(theirs, incoming, subject)
         notes = []

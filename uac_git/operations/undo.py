@@ -14,10 +14,12 @@ from uac_git.model.lines import (
     Message,
     Read,
     Retract,
+    Set,
     Supersede,
     Tombstone,
 )
 from uac_git.model.results import WriteResult
+from uac_git.model.standard import standard_types
 from uac_git.model.text import count, one_line
 from uac_git.operations.workspace import Workspace, up_to_date
 from uac_git.operations.writing import writing
@@ -89,7 +91,8 @@ def _take_back(draft: Draft, lines: Sequence[Line], head: Snapshot) -> int:
         # A fact goes with its message, and types stay, as later records may use them.
         if (
             line.id in head.state.taken_back
-            or isinstance(line, Declare | Extend | Tombstone)
+            or isinstance(line, Extend | Tombstone)
+            or (isinstance(line, Declare) and not _frees_a_name(line, lines, head))
             or (isinstance(line, Fact) and line.message in messages)
             # Reading a message again could not bring back its retracted facts.
             or (
@@ -105,6 +108,17 @@ def _take_back(draft: Draft, lines: Sequence[Line], head: Snapshot) -> int:
         if targets:
             draft.add(kind, targets=tuple(targets))
     return len(retracted) + len(superseded)
+
+
+def _frees_a_name(edit: Declare, undone: Sequence[Line], head: Snapshot) -> bool:
+    """Whether it gave a standard name to a table whose rows are all going."""
+    name = edit.type.collection
+    if edit.type.standard or name not in standard_types():
+        return False
+    going = {line.record for line in undone if isinstance(line, Set)}
+    return all(
+        r.id in going for r in head.state.records.values() if r.collection == name
+    )
 
 
 def _own_rules_before(

@@ -88,7 +88,13 @@ def render_preview(erasure: Erasure) -> str:
     )
 
 
-def render_leftovers(erasure: Erasure) -> str:
+def render_leftovers(erasure: Erasure, by_id: bool) -> str:
+    if not erasure.leftovers and by_id:
+        return (
+            "Those exact sentences are in no file or git object here. Other messages,"
+            " such as an assistant's reply, may repeat a name or a number: erase those"
+            " with --matching."
+        )
     if not erasure.leftovers:
         return "Searched every file and git object here: the text is not there."
     return "\n  ".join(["The text is STILL in:", *erasure.leftovers])

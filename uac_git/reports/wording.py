@@ -48,6 +48,11 @@ def coverage(result: CheckResult) -> list[str]:
         )
         unseen = "it gave no record, so NO RULE SAW IT; state it as a plain fact"
         rows.append(f"Assumed, not stored: {changes or unseen}.")
+    if result.disabled:
+        rows.append(
+            f"OFF: {', '.join(result.disabled)} (a table took the name of a standard "
+            "collection; undo that import, and import it with --collection)."
+        )
     if result.withheld:
         ids = one_line(", ".join(result.withheld), 200)
         rows.append(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from uac_git.model.errors import InputError, RepositoryError
 from uac_git.model.ids import digest
+from uac_git.store.git import Git
 from uac_git.store.repository import Repository
 
 
@@ -49,6 +50,10 @@ class Remote:
         """Where we note what the remote held when it was last found sound."""
         return f"refs/remotes/{self.name}/{self.branch}"
 
+    def note(self, git: Git, commit: str) -> None:
+        for ref in (self.tracking, synced_ref(self.tracking)):
+            git.run("update-ref", ref, commit)
+
     def fetch(self) -> str | None:
         """Its head, or None if it lacks the branch. No ref of ours moves."""
         git, ref = self.repo.git, f"refs/heads/{self.branch}"
@@ -85,3 +90,16 @@ class Remote:
             *git, "rev-parse", "--verify", "--quiet", "HEAD"
         ):
             self.repo.git.ask(*git, "symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
+
+
+def synced_ref(tracking: str) -> str:
+    """Our own note of the last sync, which `git fetch` does not move."""
+    return tracking.replace("refs/remotes/", "refs/uac/synced/", 1)
+
+
+def last_shared(repo: Repository, tracking: str) -> str | None:
+    """The latest of our commits whose content that remote is known to have had."""
+    known = (repo.commit_named(ref) for ref in (synced_ref(tracking), tracking))
+    if not (tips := [commit for commit in known if commit]):
+        return None
+    return repo.git.ask("merge-base", "HEAD", *tips)
