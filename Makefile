@@ -14,7 +14,7 @@ demo: $(VENV)/.installed
 	$(BIN)/uac-git demo build/demo
 
 test: $(VENV)/.installed
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 test-live: $(VENV)/.installed
 	$(BIN)/pytest -q -rs -m live

@@ -8,7 +8,7 @@ from typing import TypeVar
 from uac_git.engines.interface import Batch, Window
 from uac_git.engines.offline import profile
 from uac_git.engines.offline.health import allergies, conditions, medications
-from uac_git.engines.offline.ledger import Entry, Keys, Ledger, by_value
+from uac_git.engines.offline.ledger import Keys, Ledger, by_value
 from uac_git.engines.offline.money import accounts, limits, payments
 from uac_git.engines.offline.reading.joining import read_passages
 from uac_git.engines.offline.reading.splitting import read_clauses
@@ -100,8 +100,7 @@ def _ledgers(batch: Batch, edits: list[AnyProposal]) -> dict[str, Ledger]:
     for name, (_, keys) in (_BY_CLAUSE | _BY_PASSAGE).items():
         if name in batch.types and batch.types[name].standard:
             ledgers[name] = Ledger(name, keys, edits, labels, ledgers)
-    for record in sorted(batch.records, key=lambda record: record.said or ""):
+    for record in batch.records:
         if ledger := ledgers.get(record.collection):
-            values = dict(record.values)
-            ledger.file(Entry(record.id, record.who, values, record.said or ""))
+            ledger.records.append(record)
     return ledgers

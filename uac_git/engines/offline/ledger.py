@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from uac_git.engines.language.periods import Period
 from uac_git.engines.offline.reading.clause import Clause
 from uac_git.model.reply import AnyProposal, FieldValue, RetireRecord, SetRecord
-from uac_git.model.schema import Value
+from uac_git.model.schema import Record, Value
 
 # A lookup sees at most this many records, so that a batch takes linear time.
 _CANDIDATES = 64
@@ -47,9 +48,17 @@ class Ledger:
     edits: list[AnyProposal]
     labels: Iterator[str]
     others: Mapping[str, "Ledger"]
+    # Filed on first use, as most statements touch few collections.
+    records: list[Record] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self._index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], list[Entry]]:
+        index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for record in sorted(self.records, key=lambda record: record.said or ""):
+            entry = Entry(record.id, record.who, dict(record.values), record.said or "")
+            for key in {key.casefold() for key in (ANY, *self.keys(entry.values))}:
+                index[record.who.casefold(), key].append(entry)
+        return index
 
     def find(self, who: str, key: str = ANY) -> list[Entry]:
         """The most recently mentioned come first. Those retired in this batch count."""
@@ -74,7 +83,7 @@ class Ledger:
         else:
             entry.values = {**values, **entry.values}
         self.file(entry)
-        fields = [FieldValue(field, value) for field, value in values.items()]
+        fields = [FieldValue(name, value) for name, value in values.items()]
         cited = _citations(sources)
         self._add(SetRecord(self.collection, fields, cited, entry.ref, entry.who))
 
@@ -101,8 +110,8 @@ def by_value(*fields: str) -> Keys:
 def known(**values: Value | Period) -> dict[str, Value]:
     """Without the values that are unknown, which an edit must leave alone."""
     return {
-        field: value.iso if isinstance(value, Period) else value
-        for field, value in values.items()
+        name: value.iso if isinstance(value, Period) else value
+        for name, value in values.items()
         if value
     }
 
