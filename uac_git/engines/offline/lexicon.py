@@ -24,6 +24,8 @@ _MARKS = {
     "~": r" (?:[\w'-]+ ){0,4}?",
     "#": "[0-9]+",
     "¤": "[$£€][0-9]+",
+    # Before a bare verb, these say that it happened.
+    ">": "(?:had|managed|decided|was able|were able) to ",
     # The start and the end of a clause.
     "^": "^",
     "$": r"(?= ?(?:[^\w ]|$)| (?:and|so|but|that|then)\b)",

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from uac_git.engines.language.periods import Period
 from uac_git.engines.offline.ledger import Entry, Ledger, known
-from uac_git.engines.offline.lexicon import MONEY, Cue, key_of, places
+from uac_git.engines.offline.lexicon import MONEY, Cue, key_of, pattern, places
 from uac_git.engines.offline.money.names import (
     account_among,
     is_account,
@@ -128,7 +128,10 @@ def _objects(passage: Passage, verb: re.Match[str]) -> list[Phrase]:
     names = names_in(passage)
     after = [name for name in names if name.start >= verb.end()]
     before = [name for name in names if name.end <= verb.start()]
-    before = [name for name in before if not name.text.isdigit()][-1:]
+    before = [name for name in before if not name.text.isdigit()]
+    # In "I left Ironleaf, membership cancelled", the name comes earlier.
+    proper = [n for n in before if not pattern(MONEY["memberships"]).fullmatch(n.text)]
+    before = (proper or before)[-1:]
     gap = passage.folded[verb.end() : after[0].start] if after else ","
     is_passive = before and passage.follows(MONEY["passive"], verb.start())
     is_apart = re.search(r",|\b(?:it|them|and)\b", gap) or len(gap.split()) > 4

@@ -33,7 +33,8 @@ def recognise(passage: Passage, payments: Ledger) -> None:
         is_limit = states_limit(part) or (
             states_limit(passage) and not part.has(MONEY["paying"] | MONEY["paid"])
         )
-        offset = part.amounts[0].start if part.amounts else len(part.text)
+        stated = part.text.partition(", not ")[0]
+        offset = part.amounts[0].start if part.amounts else len(stated)
         if part.is_firm(offset) and not is_limit:
             _record(part, passage, payments, directory)
 
@@ -116,7 +117,9 @@ def _account(passage: Passage, directory: Directory) -> str | None:
     def pays(name: Phrase) -> bool:
         lead = passage.folded[: name.start].rstrip().removesuffix(" old")
         offset = len(lead.removesuffix(" my").removesuffix(" our"))
-        if passage.follows(MONEY["old"], offset):
+        since = max(lead.rfind(mark) for mark in (",", " but ", " and ", " now"))
+        is_former = passage.has(MONEY["former"], since, name.start)
+        if is_former or passage.follows(MONEY["old"], offset):
             return False
         is_led = passage.follows(MONEY["through"], offset)
         return is_account(name) or bool(is_led and directory("account", name.text))

@@ -61,6 +61,12 @@ _PASTE = re.compile(
     r"|\bforwarded message\b|\brole-?play\b"
     r"|\bpretend (?:you|to be|that)\b"
 )
+# A quotation that its author asks to have corrected is in their own words.
+_OWN_DRAFT = re.compile(
+    r"\b(?:correct|fix|check|proofread|polish|improve) my (?:english|grammar|spelling"
+    r'|wording|message|note|e-?mail) (?:for|to) [^:.!?"]{0,40}+:'
+    r' ["“]([^"”]{1,2000}+)["”]'
+)
 _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,2}[.)]) ++")
 
 
@@ -105,6 +111,9 @@ def read_clauses(
 
 
 def _own_words(text: str) -> str:
+    if draft := _OWN_DRAFT.search(fold(text)):
+        start, end = draft.span(1)
+        text = f"{text[: start - 1]} {text[start:end]} {text[end + 1 :]}"
     text = _QUOTATION.sub(lambda quotation: "_" * len(quotation[0]), text)
     paste = _PASTE.search(fold(text))
     return text[: paste.start()] if paste else text

@@ -1,10 +1,12 @@
 """Things to do by a day, until they are done, dropped or put off."""
 
+import re
 from dataclasses import replace
 
 from uac_git.engines.language.dates import DateSpan
+from uac_git.engines.language.words import WORD, fold
 from uac_git.engines.offline.ledger import Entry, Ledger, known
-from uac_git.engines.offline.lexicon import SCHEDULE
+from uac_git.engines.offline.lexicon import SCHEDULE, pattern
 from uac_git.engines.offline.reading.passage import Passage, sources_of
 from uac_git.engines.offline.reading.topics import (
     affects,
@@ -14,6 +16,8 @@ from uac_git.engines.offline.reading.topics import (
     title_of,
 )
 from uac_git.engines.offline.schedule import windows
+
+_HOUSING = SCHEDULE["housing"]
 
 
 def recognise(passage: Passage, deadlines: Ledger) -> None:
@@ -65,7 +69,8 @@ def _is_due(passage: Passage, offset: int) -> bool:
     )
     is_chore = passage.has(SCHEDULE["musts"]) and passage.has(SCHEDULE["chores"])
     is_duty = is_chore or (is_by and passage.has(SCHEDULE["duties"]))
-    is_due = passage.has(SCHEDULE["due"]) or is_duty or is_lapsing
+    is_demand = passage.has(SCHEDULE["demands"]) and passage.has(SCHEDULE["counted"])
+    is_due = passage.has(SCHEDULE["due"]) or is_duty or is_lapsing or is_demand
     return bool(is_due) and passage.is_firm(offset)
 
 
@@ -102,13 +107,35 @@ def _postpone(passage: Passage, deadlines: Ledger) -> bool:
 
 
 def _close(passage: Passage, deadlines: Ledger) -> None:
-    if not passage.reports(SCHEDULE["done"] | SCHEDULE["waived"]):
+    if not passage.reports(SCHEDULE["done"] | SCHEDULE["waived"] | SCHEDULE["excused"]):
         return
-    entry = referent(deadlines, passage, windows.is_open)
+    entry = _lease(passage, deadlines) or referent(deadlines, passage, windows.is_open)
     if not entry or not (passage.own or passage.has(SCHEDULE["for_me"])):
         return
     is_done = affects(passage, SCHEDULE["done"], entry)
     if is_done and not passage.has(SCHEDULE["partly"]):
         deadlines.update(entry, {"status": "done"}, passage.sources)
-    elif affects(passage, SCHEDULE["waived"], entry):
+    elif affects(passage, SCHEDULE["waived"], entry) or _is_excused(passage, entry):
         deadlines.update(entry, {"status": "cancelled"}, passage.sources)
+
+
+def _lease(passage: Passage, deadlines: Ledger) -> Entry | None:
+    """Notice to a landlord is that of the lease, though they share no name."""
+    is_given = passage.reports(SCHEDULE["notice_given"]) and passage.has(_HOUSING)
+    if not is_given or passage.has(SCHEDULE["notice_received"]):
+        return None
+    notices = filter(windows.is_open, deadlines.find(passage.who, *stems("notice")))
+    is_home = pattern(_HOUSING).search
+    return next((e for e in notices if is_home(fold(str(e.values["title"])))), None)
+
+
+def _is_excused(passage: Passage, entry: Entry) -> bool:
+    """Not by "I don't have to file it today", "… until May" or "… on paper"."""
+    verb = passage.reports(SCHEDULE["excused"])
+    if not verb or any(span.when and span.when.days <= 31 for span in passage.spans):
+        return False
+    title = fold(str(entry.values["title"]))
+    kin = SCHEDULE["errands"].union(WORD.findall(title))
+    subject = stems(re.split("[,;:]", passage.wording[: verb.start()])[-1])
+    is_it = verb[0].endswith(" to") or set(subject) <= set(stems(title))
+    return is_it and passage.own and passage.is_closed(verb.end(), kin)

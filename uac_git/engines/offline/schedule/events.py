@@ -14,6 +14,7 @@ from uac_git.engines.offline.travel.destinations import destinations
 from uac_git.model.schema import Value
 
 _CALLED_OFF = SCHEDULE["called_off"] | SCHEDULE["denied"]
+_REFUSED = SCHEDULE["refused"]
 
 
 def recognise(passage: Passage, events: Ledger) -> None:
@@ -35,7 +36,8 @@ def recognise(passage: Passage, events: Ledger) -> None:
 def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
     days = [(span, day) for span, day in passage.days() if day >= passage.said]
     is_lapsing = passage.has(SCHEDULE["lapses"]) and not passage.clocks
-    is_due = is_lapsing or passage.has(SCHEDULE["due"])
+    is_timed = passage.clocks and passage.has(SCHEDULE["not_deadlines"])
+    is_due = is_lapsing or (passage.has(SCHEDULE["due"]) and not is_timed)
     if not days or is_due or passage.reports(SCHEDULE["called_off"]):
         return None
     # In "booked it today for Friday", the event is on the later day.
@@ -48,6 +50,8 @@ def _day_ahead(passage: Passage) -> tuple[int, Values] | None:
 
 def _book(passage: Passage, events: Ledger, offset: int, when: Values) -> None:
     if not passage.is_firm(offset) or passage.has(SCHEDULE["not_events"]):
+        return
+    if _is_refused(passage, offset):
         return
     others = [p for p in passage.story[1:] if not p.spans]
     story = [passage, *(p for p in others if not p.has(SCHEDULE["same_day"]))]
@@ -76,6 +80,13 @@ def _book(passage: Passage, events: Ledger, offset: int, when: Values) -> None:
     if not entry:
         values["title"] = title
     events.set(entry, passage.who, values, sources_of(passage, namer, timed, placed))
+
+
+def _is_refused(passage: Passage, offset: int) -> bool:
+    """As in "they invited me for Friday, and I said no"."""
+    replies = [verb for verb in passage.reported(_REFUSED) if verb.start() > offset]
+    later = (other.reports(_REFUSED) for other in passage.later[:1] if not other.spans)
+    return bool(passage.has(SCHEDULE["invited"], 0, offset) and (replies or any(later)))
 
 
 def _whereabouts(story: list[Passage]) -> tuple[Passage | None, bool | None]:

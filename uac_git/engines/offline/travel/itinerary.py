@@ -188,6 +188,9 @@ def _dates(
                 end = end or _after(start, source, span)
     if start and start.days == 2:
         start, end = Period.around(start.first), end or Period.around(start.last)
+    if start and start.days == 1 and "the week of " in story[0].folded:
+        is_told = end and end.first > start.first
+        end = end if is_told else Period.around(add_days(start.first, 4))
     length = duration_in(story)
     if length and start and start.days == 1 and not end:
         end = Period.around(add_days(start.first, length.days - (length.unit == "day")))
