@@ -18,6 +18,8 @@ def conditions_after(*lines):
             "I was diagnosed with zorblitis in 2019.",
             {"name": "zorblitis", "start": "2019"},
         ),
+        ("My sisters have gout.", {"who": "sisters", "name": "gout"}),
+        ("I'm about five months pregnant.", {"name": "pregnant"}),
         ("I'm expecting!", {"name": "pregnancy"}),
         (
             "My wife is 12 weeks pregnant.",

@@ -25,7 +25,8 @@ _MARKS = {
     "#": "[0-9]+",
     "¤": "[$£€][0-9]+",
     # Before a bare verb, these say that it happened.
-    ">": "(?:had|managed|decided|was able|were able) to ",
+    ">": "(?:had|managed|decided|was able|were able"
+    r"|(?:got|persuaded|convinced) (?:them|him|her|(?:the|my|our) \w+)) to ",
     # The start and the end of a clause.
     "^": "^",
     "$": r"(?= ?(?:[^\w ]|$)| (?:and|so|but|that|then)\b)",

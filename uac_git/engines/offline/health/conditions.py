@@ -30,7 +30,9 @@ def recognise(clause: Clause, ledger: Ledger) -> None:
         _end(clause, mother, "pregnancy", ledger)
     for first, after, name in _named(clause):
         claim, (start, end) = patient(clause, first), clause.span(first, after)
-        if not claim or claim.hedged or clause.has(HEALTH["unsure"], start - 32, end):
+        roughly = clause.has(HEALTH["roughly"], start - 32, end)
+        since = roughly.end() if roughly else start - 32
+        if not claim or claim.hedged or clause.has(HEALTH["unsure"], since, end):
             continue
         [key] = keys({"name": name})
         is_denied = denies(clause, first) and clause.is_closed(end)

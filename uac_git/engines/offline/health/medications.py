@@ -98,7 +98,8 @@ def _use(
     words = set([w for w in map(clause.word, lead) if w[0].isalnum()][-9:])
     since = clause.tokens[lead.start].start
     start, end = clause.span(drug.first, drug.after)
-    is_owned = bool(clause.mention_at(drug.first - 1)) and "me" not in words
+    owner = drug.first - 1 - (clause.word(drug.first - 1) in HEALTH["habitual"])
+    is_owned = bool(clause.mention_at(owner)) and "me" not in words
     if clause.has(HEALTH["spoils"]):
         return None
     near = max(lead.start, drug.first - 2)

@@ -53,10 +53,17 @@ _QUOTATION = re.compile(
     r"|(?<!\w)['‘](?:I|My|We)\b[^\n]{1,300}?['’](?!\w)",
     re.MULTILINE,
 )
+# What is translated for one of these is the speaker's own.
+_TO_SHOW = (
+    r"[^:.!?]{0,40}?\b(?:for (?:my|our|the|a) (?:\w+ )?(?:card|bracelet|trip|doctor"
+    r"|dentist|pharmac\w+|hospital|waiter|restaurant|hotel|host)"
+    r"|so (?:that )?i can (?:show|tell))\b"
+)
 # What follows one of these, to the end of the message, is someone else's text.
 _PASTE = re.compile(
     r"\b(?:wrote|writes|said|(?<!it )(?<!label )(?<!visa )(?<!passport )says|texted"
-    r"|translate|summari[sz]e|(?:e-?mail|message|letter|text) from|post|story|sentence"
+    rf"|translate(?!{_TO_SHOW})"
+    r"|summari[sz]e|(?:e-?mail|message|letter|text) from|post|story|sentence"
     r"|example|article|review|script|dialogue)\b[^:.!?]{0,50}+:(?= )"
     r"|\bforwarded message\b|\brole-?play\b"
     r"|\bpretend (?:you|to be|that)\b"

@@ -71,6 +71,8 @@ def stance(clause: Clause, index: int, who: str | None = None) -> Claim | None:
     near = words[max(first, index - _REACH) :]
     is_told = bool(mention and clause.word(mention.first) in ("me", "us"))
     hedges = WORDS["maybes"] - ({"wants", "wanted"} if is_told else set())
+    if clause.word(1) in ("you", "u"):
+        hedges -= {clause.word(0)}  # "Could you" is only polite.
     hedged = not hedges.isdisjoint(words[first:])
     scope = max((i for i, w in enumerate(near) if w in WORDS["new_scopes"]), default=0)
     return Claim(who, frozenset(near[scope:]), hedged) if who else None
@@ -107,6 +109,10 @@ def _is_asserted(clause: Clause, index: int) -> bool:
 
 def _subject(clause: Clause, index: int) -> Mention | None:
     """The nearest person before, past "my" in "Leo took my pills" and any doctor."""
+    is_mine = clause.holds(frozenset({"my", "our"}), index - 2, index)
+    is_item = clause.word(index - 3) in (",", ":", "then")
+    if is_mine and is_item and clause.word(index - 2) in HEALTH["chores"]:
+        return clause.mention_at(index - 1)
     named = [
         mention
         for mention in clause.people
@@ -115,7 +121,7 @@ def _subject(clause: Clause, index: int) -> Mention | None:
         if not _is_alongside(clause, mention, index)
         # Whoever is told is not whom it is about: "for your notes: latex allergy".
         if not clause.word(mention.first).startswith("you")
-        or all(t.word not in ",:" for t in clause.tokens[mention.last : index])
+        or not (is_mine or clause.holds(frozenset(",:"), mention.last, index))
     ]
     if named and named[-1].last >= index - 2 and named[-1].who != clause.speaker:
         return named[-1]
@@ -141,12 +147,16 @@ def _is_alongside(clause: Clause, mention: Mention, index: int) -> bool:
 
 def _stranger(clause: Clause, index: int) -> Token | None:
     """The unknown subject of "Tavi takes" or "our drummer is", not of "flight is"."""
+    verbs = WORDS["third_person_verbs"]
+    is_drug = key_of(clause.word(index)) in drugs()
+    if is_drug and clause.follows(HEALTH["starting"], clause.tokens[index].start):
+        verbs |= HEALTH["starting"]
     for at in range(index, max(index - 6, -1), -1):
         word = clause.word(at)
         if word in (",", "and", ":") and at < index:
             break
         is_contracted = word.endswith("'s") and at < index
-        if is_contracted or word in WORDS["third_person_verbs"]:
+        if is_contracted or word in verbs:
             at -= not is_contracted
             at -= clause.word(at) in ("just", "also", "still")
             noun = key_of(clause.word(at).removesuffix("'s"))
