@@ -8,6 +8,7 @@ import os
 import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
@@ -66,6 +67,10 @@ def figures(folder: Path, facts: int) -> Iterator[tuple[str, float]]:
         yield f"{name}, s", median_seconds(calls)
     yield "those commands, peak MB", max(peaks)
 
+    if facts <= SEARCHED_UP_TO:
+        command("search", QUERIES[0])()
+        yield "first search, peak MB", peaks.pop()
+
     memory = Memory(folder / "alice")
     warm: dict[str, list[Callable[[], object]]] = {
         "remember": [
@@ -80,10 +85,11 @@ def figures(folder: Path, facts: int) -> Iterator[tuple[str, float]]:
         ]
     for name, methods in warm.items():
         yield f"warm {name}, s", median_seconds(methods)
-    if facts <= SEARCHED_UP_TO:
-        yield "search, peak MB", run_command(
-            "-C", str(memory.path), "search", QUERIES[0]
-        )
+
+
+def measured(facts: int) -> list[tuple[str, float]]:
+    with TemporaryDirectory() as folder:
+        return list(figures(Path(folder), facts))
 
 
 @click.command(help=__doc__)
@@ -93,8 +99,9 @@ def main(sizes: tuple[int, ...]) -> None:
     first: dict[str, float] = {}
     for facts in sizes or (2_000, 20_000, 100_000):
         print(f"{facts:,} facts")
-        with TemporaryDirectory() as folder:
-            for name, value in figures(Path(folder), facts):
+        # A child's peak memory starts from its parent's, so each size gets a new one.
+        with ProcessPoolExecutor(1) as pool:
+            for name, value in pool.submit(measured, facts).result():
                 ratio = f"{value / first[name]:6.1f} times" if name in first else ""
                 first.setdefault(name, value)
                 print(f"  {name:28} {value:9.3f} {ratio}", flush=True)
