@@ -20,12 +20,12 @@ from uac_git.model.results import (
     CheckResult,
     Hit,
     Hits,
+    Pending,
     QueryResult,
     Status,
     WriteResult,
 )
 from uac_git.model.trails import Diff, Erasure, Trail
-from uac_git.operations.agent import Pending
 
 __all__ = [
     "Alert",

@@ -4,8 +4,9 @@ import datetime
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+from uac_git import operations
 from uac_git.model.errors import Finding
 from uac_git.model.results import (
     CHANNELS,
@@ -13,6 +14,7 @@ from uac_git.model.results import (
     Channel,
     CheckResult,
     Hits,
+    Pending,
     QueryResult,
     RuleInfo,
     Status,
@@ -20,33 +22,11 @@ from uac_git.model.results import (
 )
 from uac_git.model.settings import DateOrder
 from uac_git.model.trails import Diff, Erasure, Trail
-from uac_git.operations import (
-    ack,
-    agent,
-    ask,
-    check,
-    create,
-    diff,
-    erase,
-    forget,
-    ingest,
-    inspect,
-    put,
-    query,
-    recall,
-    rules,
-    structure,
-    sync,
-    undo,
-    verify,
-    views,
-    why,
-)
-from uac_git.operations import rebuild as rebuilding
-from uac_git.operations.agent import Pending
-from uac_git.operations.ingest import Input
 from uac_git.operations.workspace import Confirm, Progress, Workspace
 from uac_git.store.repository import Repository
+
+if TYPE_CHECKING:
+    from uac_git.sources.gathering import Input
 
 DEFAULT_BUDGET = 8_000
 When = str | datetime.date | None
@@ -87,7 +67,7 @@ class Memory:
     ) -> Self:
         """Create a memory and open it with `options`. `names` are the owner's."""
         names = [names] if isinstance(names, str) else names
-        create.create(Path(path).expanduser(), names, timezone, date_order)
+        operations.create.create(Path(path).expanduser(), names, timezone, date_order)
         memory = cls(path, **options)
         memory.check()
         return memory
@@ -101,7 +81,7 @@ class Memory:
 
     def ingest(
         self,
-        *sources: Input,
+        *sources: "Input",
         me: str | None = None,
         date: When = None,
         date_order: DateOrder | None = None,
@@ -112,7 +92,7 @@ class Memory:
         dry_run: bool = False,
     ) -> WriteResult:
         """Store paths, binary files or lists of messages. `date` dates the undated."""
-        return ingest.ingest(
+        return operations.ingest.ingest(
             self._workspace,
             sources,
             me=me,
@@ -126,50 +106,50 @@ class Memory:
         )
 
     def archive(
-        self, *sources: Input, me: str | None = None, date: When = None
+        self, *sources: "Input", me: str | None = None, date: When = None
     ) -> WriteResult:
         """Store messages now, and leave them pending for a later `structure`."""
-        return ingest.ingest(self._workspace, sources, me=me, date=date)
+        return operations.ingest.ingest(self._workspace, sources, me=me, date=date)
 
     def remember(
         self, text: str, *, date: When = None, engine: str | None = None
     ) -> WriteResult:
         """Store one statement by the owner, dated now unless `date` is given."""
-        return ingest.remember(self._workspace, text, date, engine)
+        return operations.ingest.remember(self._workspace, text, date, engine)
 
     def put(
         self, collection: str, values: Mapping[str, object], *, key: object = None
     ) -> WriteResult:
         """Store a row of your own data. The same `key` updates the same record."""
-        return put.put(self._workspace, collection, values, key)
+        return operations.put.put(self._workspace, collection, values, key)
 
     def structure(
         self, *, rebuild: bool = False, engine: str | None = None, dry_run: bool = False
     ) -> WriteResult:
         """Have the engine type what is pending or, with `rebuild`, every fact."""
-        run = rebuilding.rebuild if rebuild else structure.structure
+        run = operations.rebuild.rebuild if rebuild else operations.structure.structure
         return run(self._workspace, engine, dry_run)
 
     def add_rule(
         self, rule: str | os.PathLike[str], *, engine: str | None = None
     ) -> WriteResult:
         """From a .py file, a request in words, or the name of a removed rule."""
-        return rules.add_rule(self._workspace, rule, engine)
+        return operations.rules.add_rule(self._workspace, rule, engine)
 
     def remove_rule(self, name: str) -> WriteResult:
         """It does not come back by itself."""
-        return rules.remove_rule(self._workspace, name)
+        return operations.rules.remove_rule(self._workspace, name)
 
     def rules(self) -> list[RuleInfo]:
-        return rules.list_rules(self._workspace)
+        return operations.rules.list_rules(self._workspace)
 
     def pending(self, *, limit: int = 100) -> Pending:
         """What an agent needs in order to write a reply for `apply`."""
-        return agent.pending(self._workspace, limit)
+        return operations.agent.pending(self._workspace, limit)
 
     def apply(self, reply: Mapping[str, Any]) -> WriteResult:
         """Store an agent's reply, or raise GateError with findings to mend it by."""
-        return agent.apply(self._workspace, reply)
+        return operations.agent.apply(self._workspace, reply)
 
     def check(
         self, *, today: When = None, at: When = None, assuming: str | None = None
@@ -178,15 +158,15 @@ class Memory:
 
         `at` is a revision or a day. `assuming` is a statement to try, and not store.
         """
-        return check.check(self._workspace, today, at, assuming)
+        return operations.check.check(self._workspace, today, at, assuming)
 
     def ack(self, alert: str, *, until: When = None) -> WriteResult:
         """Silence an alert. It returns if its facts or its severity change."""
-        return ack.ack(self._workspace, alert, until)
+        return operations.ack.ack(self._workspace, alert, until)
 
     def query(self, code: str, *, at: When = None) -> QueryResult:
         """Run Python over the collections and `facts`. It ends with its value."""
-        return query.query(self._workspace, code, at)
+        return operations.query.query(self._workspace, code, at)
 
     def search(
         self,
@@ -198,7 +178,9 @@ class Memory:
         until: When = None,
     ) -> Hits:
         """Facts and messages, best first. `since` and `until` bound `said`."""
-        return recall.search(self._workspace, text, limit, channel, since, until)
+        return operations.recall.search(
+            self._workspace, text, limit, channel, since, until
+        )
 
     def context(
         self,
@@ -208,7 +190,7 @@ class Memory:
         channels: Collection[Channel] = CHANNELS,
     ) -> str:
         """Alerts and what bears on the question, in at most `budget` characters."""
-        return recall.context(self._workspace, question, budget, channels)
+        return operations.recall.context(self._workspace, question, budget, channels)
 
     def ask(
         self,
@@ -218,34 +200,34 @@ class Memory:
         engine: str | None = None,
     ) -> Answer:
         """A model's answer, sources and code or, with no model, the evidence."""
-        return ask.ask(self._workspace, question, channels, engine)
+        return operations.ask.ask(self._workspace, question, channels, engine)
 
     def manifest(self) -> str:
         """The collections and today's alerts, as the text of manifest.py."""
-        return views.refresh_views(self._workspace)[1]
+        return operations.views.refresh_views(self._workspace)[1]
 
     def show(self, domain: str, *, at: When = None) -> str:
         """A domain's Python."""
-        return inspect.show(self._workspace, domain, at)
+        return operations.inspect.show(self._workspace, domain, at)
 
     def status(self) -> Status:
-        return inspect.status(self._workspace)
+        return operations.inspect.status(self._workspace)
 
     def why(self, item: str) -> Trail:
         """Who said what behind a record, fact, message or alert. A prefix will do."""
-        return why.why(self._workspace, item)
+        return operations.why.why(self._workspace, item)
 
     def diff(self, old: When = None, new: When = None) -> Diff:
         """Between two revisions or days; by default, the last two regenerations."""
-        return diff.diff(self._workspace, old, new)
+        return operations.diff.diff(self._workspace, old, new)
 
     def forget(self, *ids: str) -> WriteResult:
         """Retract facts, or all those of a record or a message."""
-        return forget.forget(self._workspace, ids)
+        return operations.forget.forget(self._workspace, ids)
 
     def undo(self, revision: str | None = None) -> WriteResult:
         """Take back a commit; by default, all that the last operation stored."""
-        return undo.undo(self._workspace, revision)
+        return operations.undo.undo(self._workspace, revision)
 
     def erase(
         self,
@@ -254,7 +236,7 @@ class Memory:
         confirm: Callable[[Erasure], bool] | None = None,
     ) -> Erasure:
         """Remove messages from all of history. `confirm` is shown what would go."""
-        return erase.erase(self._workspace, ids, matching, confirm)
+        return operations.erase.erase(self._workspace, ids, matching, confirm)
 
     def sync(
         self,
@@ -263,10 +245,10 @@ class Memory:
         confirm: Callable[[str], bool] | None = None,
     ) -> WriteResult:
         """Pull, merge and push. `confirm` is given a warning before the first push."""
-        return sync.sync(
+        return operations.sync.sync(
             self._workspace, None if remote is None else os.fspath(remote), confirm
         )
 
     def verify(self) -> list[Finding]:
         """Everything wrong with HEAD and its history. An empty list means sound."""
-        return verify.verify(self._workspace)
+        return operations.verify.verify(self._workspace)

@@ -14,6 +14,7 @@ from uac_git.memory import Memory
 from uac_git.model.errors import EngineError, InputError, UacError
 from uac_git.model.ids import digest
 from uac_git.model.text import one_line
+from uac_git.sandbox.process import start_early
 from uac_git.store.files import replace_file
 from uac_git.store.repository import Repository
 
@@ -23,6 +24,7 @@ _SETTLE_SECONDS = 2
 
 def start(folder: Path) -> str:
     """The hook's output. It also sees to any transcript that is still queued."""
+    start_early()
     try:
         text = Tools(Memory(folder)).system_prompt()
         if any(_queue(Repository.open(folder)).glob("*.path")):

@@ -2,11 +2,10 @@
 
 import click
 
+from uac_git import operations
 from uac_git.cli.output import warn
 from uac_git.cli.root import main, memory_folder
 from uac_git.model.errors import GateError
-from uac_git.operations.verify import verify_staged
-from uac_git.operations.views import refresh_views
 from uac_git.operations.workspace import Workspace
 from uac_git.reports.wording import verdict
 from uac_git.store.repository import Repository
@@ -17,9 +16,9 @@ from uac_git.store.repository import Repository
 def hook(name: str) -> None:
     workspace = Workspace(Repository.open(memory_folder()))
     if name == "pre-commit":
-        if findings := verify_staged(workspace):
+        if findings := operations.verify.verify_staged(workspace):
             raise GateError("the gate refused this commit", findings)
         return
-    result, _ = refresh_views(workspace)
+    result, _ = operations.views.refresh_views(workspace)
     if result.alerts or not result.complete:
         warn(f"uac-git: {verdict(result)} See ALERTS.md.")

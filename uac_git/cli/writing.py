@@ -18,7 +18,6 @@ from uac_git.model.errors import InputError
 from uac_git.model.results import WriteResult
 from uac_git.model.settings import DateOrder
 from uac_git.reports.text import render_dry_run, render_write
-from uac_git.sources.reading import read_json
 
 
 def report(result: WriteResult, dry_run: bool = False) -> None:
@@ -90,4 +89,7 @@ def structure(rebuild: bool, dry_run: bool) -> None:
 @json_option
 def apply(file: BinaryIO) -> None:
     """Store an agent's reply to `pending`. With -, read standard input."""
+    # The readers take a while to import, and most commands need none.
+    from uac_git.sources.reading import read_json
+
     report(open_memory().apply(read_json(file, file.name)))

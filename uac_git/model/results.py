@@ -4,7 +4,7 @@ import operator
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 from uac_git.model.errors import Finding
 from uac_git.model.schema import Severity, Value
@@ -196,3 +196,16 @@ class Answer:
     notes: list[str]
     engine: str
     tokens: Tokens | None = None
+
+
+@dataclass(frozen=True)
+class Pending:
+    instructions: str
+    messages: list[dict[str, Any]]
+    facts: list[dict[str, Any]]
+    # How many more messages and facts wait beyond the limit.
+    remaining: int
+    types: list[dict[str, Any]]
+    records: list[dict[str, Any]]
+    rules: dict[str, str]
+    reply_schema: dict[str, Any]

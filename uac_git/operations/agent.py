@@ -1,18 +1,16 @@
 """Letting any agent be the engine: `pending` asks, and `apply` takes the answer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from uac_git.engines import briefing
 from uac_git.engines.batches import relevant_records
-from uac_git.engines.briefing import Json
 from uac_git.engines.choice import OFFLINE
 from uac_git.model.errors import InputError
 from uac_git.model.reply import Reply
-from uac_git.model.results import WriteResult
+from uac_git.model.results import Pending, WriteResult
 from uac_git.model.standard import standard_types
 from uac_git.operations.proposals import vetted
 from uac_git.operations.workspace import Workspace
@@ -20,19 +18,6 @@ from uac_git.operations.writing import writing
 from uac_git.reports.commit_messages import structure_subject
 
 AGENT = "agent"
-
-
-@dataclass(frozen=True)
-class Pending:
-    instructions: str
-    messages: list[Json]
-    facts: list[Json]
-    # How many more messages and facts wait beyond the limit.
-    remaining: int
-    types: list[Json]
-    records: list[Json]
-    rules: dict[str, str]
-    reply_schema: Json
 
 
 def pending(workspace: Workspace, limit: int) -> Pending:

@@ -27,8 +27,6 @@ from uac_git.sources.gathering import Gathered, Input
 from uac_git.sources.redaction import redaction_notes
 from uac_git.sources.remembered import statement
 
-__all__ = ["Input", "ingest", "remember"]
-
 
 def ingest(
     workspace: Workspace,

@@ -44,6 +44,11 @@ def exchange(request: object, rows: int) -> list[bytes]:
     raise GateError(f"the sandbox could not run: {reason}")
 
 
+def start_early() -> None:
+    """So that it starts while the caller is still opening the memory."""
+    _idle.append(_start())
+
+
 def _take() -> subprocess.Popen[bytes] | None:
     with suppress(IndexError):
         return _idle.pop()
