@@ -290,7 +290,7 @@ def test_small_runs_add_up_to_a_large_one(waiting, monkeypatch):
         (["https://me:hunter2@example.org/a.git"], "https://example.org/a.git does"),
         (["alice"], "the folder that holds it"),
         (["alice/.git/hooks"], "no memories"),
-        (["alice/.git/index"], "not UTF-8"),
+        (["alice/.git/index"], "is not text"),
         ([".", "--today", "soon"], "not a date"),
         ([".", "--state", "told"], "--new"),
     ],

@@ -40,7 +40,7 @@ def test_account_data_and_attachments_are_not_imported():
 
 def test_a_large_folder_gets_a_short_report():
     for n in range(300):
-        saved(f"all/{n}.md", f"I read chapter {n}.")
+        saved(f"all/{1700 + n}-03-14.md", f"I read chapter {n}.")
         saved(f"all/{n}.html", "<html></html>")
     saved("all/cut.json", '[{"role": "us')
     saved("all/cut.zip", b"PK\x03\x04")

@@ -1,8 +1,10 @@
 """Notes are the owner's words, and nothing else passes for notes."""
 
+from pathlib import Path
+
 import pytest
 
-from tests.sources.inputs import heard, saved, texts
+from tests.sources.inputs import heard, report, saved, texts
 from uac_git import InputError
 
 JOURNAL = """# Journal
@@ -58,9 +60,17 @@ def test_piped_prose_is_split_at_paragraphs():
     assert texts(text) == ["I moved\nlast week.", "My code:\n```\na = 1\n\nb = 2\n```"]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
-    "text", ["Café time", "I’m paid €5 – “net”.", "Grüße aus São Paulo", "I owe £5"]
+    "text",
+    [
+        "Café time",
+        "Été",
+        "Ça va",
+        "I’m paid €5 – “net”.",
+        "Grüße aus São Paulo",
+        "I owe £5",
+    ],
 )
 def test_windows_encodings(text, encoding):
     assert texts(text.encode(encoding)) == [text]
@@ -71,9 +81,45 @@ def test_utf_8_is_never_taken_for_something_else(text):
     assert texts(f"I wrote {text} today") == [f"I wrote {text} today"]
 
 
-def test_another_code_page_is_refused_and_not_garbled():
+def test_utf_16_with_no_byte_order_mark_is_refused_and_not_garbled():
     with pytest.raises(InputError, match="save it as UTF-8"):
-        texts("Я живу в Москве и работаю.".encode("cp1251"))
+        texts("I live in Zürich.".encode("utf-16-le"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("README.md", "# Pills\n\nI take warfarin."),
+        ("LICENSE.txt", "I take warfarin, and grant you the right to."),
+        ("story.md", "# My year\n\nMarch 4, 2025\n\nI take warfarin."),
+        ("story.md", "# The Wall Street Journal\n\nMarch 4, 2025\n\nI take warfarin."),
+        ("clip.md", "---\ncreated: 2025-03-04\n---\nI take warfarin."),
+        ("2025-03-04-a-post.md", "I take warfarin."),
+        ("CHANGELOG.md", "## 2025-03-04\nI take warfarin.\n## 2025-01-02\nFirst."),
+    ],
+)
+def test_prose_in_a_folder_is_the_owners_only_if_it_is_named(name, text):
+    saved("all/2025-03-14.md", "I moved.")
+    file = saved(f"all/{name}", text)
+    assert texts(Path("all")) == ["I moved."]
+    assert f"Skipped all/{name}: it is no dated journal" in report(Path("all"))
+    assert "I take warfarin" in "".join(texts(file))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("2025_03_14.md", "I moved."),
+        ("2025-03-14 Friday.txt", "I moved."),
+        ("diary/2025-03-14 home.md", "I moved."),
+        ("a.md", "# My journal\n\n## 14 March 2025\nI moved."),
+        ("a.md", "# 2025\n## 13 March\nI packed.\n## 14 March\nI moved."),
+        ("a.txt", "Spring\n2025-03-13: I packed.\n2025-03-14: I moved."),
+    ],
+)
+def test_a_journal_in_a_folder_is_read(name, text):
+    saved(f"all/{name}", text)
+    assert heard(Path("all"))[-1] == ("user", "2025-03-14", "I moved.")
 
 
 def test_a_chat_saved_as_markdown_keeps_its_speakers():

@@ -78,5 +78,5 @@ def test_laying_json_out_again_changes_nothing(name, how):
 def test_streaming_gives_the_same(name, monkeypatch):
     whole = read(name).arrivals
     monkeypatch.setattr(limits, "STREAM_FROM_BYTES", 10)
-    monkeypatch.setattr("uac_git.sources.decoding._CHUNK", 37)
+    monkeypatch.setattr("uac_git.sources.json_values._CHUNK", 37)
     assert read(name).arrivals == whole

@@ -4,12 +4,14 @@ from pathlib import Path
 from textwrap import dedent
 
 from uac_git.model.settings import Settings
-from uac_git.sources.tables import read_tables
+from uac_git.sources.decoding import decode
+from uac_git.sources.tables.reading import read_sheets, read_tables
 
 
 def read(text, name="log.csv", **settings):
     data = text if isinstance(text, bytes) else dedent(text).encode()
-    return read_tables(data, name, Settings(**settings))
+    chosen = Settings(**settings)
+    return read_sheets(data, name, chosen) or read_tables(decode(data), name, chosen)
 
 
 def columns(text, name="log.csv", **settings):

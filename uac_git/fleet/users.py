@@ -1,6 +1,5 @@
 """Who is in a fleet: the memories in a folder, or the URLs in a list."""
 
-import codecs
 import os
 import re
 from collections import defaultdict
@@ -12,6 +11,7 @@ from uac_git.fleet.credentials import without_credentials, without_password
 from uac_git.model.errors import InputError
 from uac_git.model.ids import digest
 from uac_git.model.text import one_line
+from uac_git.sources.decoding import decode
 from uac_git.store.repository import is_memory
 from uac_git.store.tree import SETTINGS
 
@@ -82,15 +82,10 @@ def _in_list(file: Path) -> list[User]:
 
 
 def _text_of(file: Path) -> str:
-    data = file.read_bytes()
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-        if "\0" not in text:
-            return text
-    except UnicodeDecodeError:
-        pass
-    raise InputError(f"{file} is not UTF-8 text; {_USAGE}")
+        return decode(file.read_bytes())
+    except InputError:
+        raise InputError(f"{file} is empty, or is not text; {_USAGE}") from None
 
 
 def _located(url: str, folder: Path) -> str:

@@ -1,28 +1,15 @@
-"""Bytes to text, and text to JSON."""
+"""Bytes to text, for every file that a person hands over."""
 
-import json
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
 from typing import IO
 
 from uac_git.model.errors import InputError
-from uac_git.sources.limits import MAX_BYTES, MAX_RECORD_CHARACTERS
-
-BROKEN = "with broken JSON"
+from uac_git.sources.limits import MAX_BYTES
 
 # With more candidates, short files are misread silently.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-# How another alphabet scores when it is read as Western European.
-_GARBLED = 0.9
-_BINARY = re.compile("[\x00-\x06\x0e-\x1a]")
-# As copied from a chat with a model.
-_FENCED = re.compile(r"```\w*\r?\n((?:(?!\n```).)*+\n?)```", re.DOTALL)
-_BLANK = re.compile(r"\s*")
-_BETWEEN = re.compile(r"[\s,]*")
-_DECODER = json.JSONDecoder(strict=False)
-_CHUNK = 4 << 20
-_TOO_DEEP = "the JSON is nested too deeply, or has a huge number"
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Exports may leave a stray NUL or a final ^Z. UTF-16 with no BOM has a NUL a letter.
+_BINARY = re.compile("[\x01-\x06\x0e-\x19]|\x1a(?!$)|\x00(?:[^\x00]\x00){3}")
 
 
 def read_bytes(stream: IO[bytes]) -> bytes:
@@ -35,105 +22,21 @@ def read_bytes(stream: IO[bytes]) -> bytes:
 def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # Ranked by us: by its own taste, valid UTF-8 with emoji or arrows can lose.
-    matches = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-    )
-    best = min(matches, key=lambda m: _ENCODINGS.index(m.encoding), default=None)
-    is_garbled = best and best.encoding == "cp1252" and best.chaos > _GARBLED
-    if best is None or is_garbled or _BINARY.search(text := str(best)):
+    # The library scores how much text looks like prose, and by that "Â£5" beats "£5".
+    # With a sample of one letter, it takes the first encoding that all the bytes fit.
+    best = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=10,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if best is None or _BINARY.search(text := str(best)):
         raise InputError(
             "it is binary, or text in an unknown encoding; if it is text, save it as"
             " UTF-8"
         )
-    if not text.strip():
+    if not (text := text.replace("\x00", "").lstrip("\ufeff")).strip():
         raise InputError("it is empty")
-    fenced = _FENCED.fullmatch(text.strip())
-    return fenced[1] if fenced else text
-
-
-def json_values(text: str) -> list[object]:
-    """One JSON document, or several one after another as in JSON Lines."""
-    values, at = [], 0
-    try:
-        while (blank := _BLANK.match(text, at)) and (at := blank.end()) < len(text):
-            value, at = _DECODER.raw_decode(text, at)
-            values.append(value)
-    except json.JSONDecodeError as error:
-        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        raise InputError(
-            f"the JSON is truncated at line {error.lineno}; export or copy it again"
-            if cut
-            else (
-                f"invalid JSON at line {error.lineno}, column {error.colno}:"
-                f" {error.msg}"
-            )
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError(_TOO_DEEP) from None
-    return values
-
-
-def intact_values(text: str, skipped: Counter[str]) -> list[object]:
-    """The same, but in JSON Lines a broken line costs only itself."""
-    try:
-        return json_values(text)
-    except InputError:
-        lines = [line for line in text.split("\n") if line.strip()]
-        whole = (line for line in lines if line.startswith(("{", "[")))
-        values = list(json_lines(whole, Counter()))
-        if len(values) * 2 < len(lines) or lines[0].strip() in ("[", "{"):
-            raise
-        skipped[BROKEN] += len(lines) - len(values)
-        return values
-
-
-def json_lines(lines: Iterable[str], skipped: Counter[str]) -> Iterator[object]:
-    for line in filter(str.strip, lines):
-        try:
-            yield _DECODER.decode(line.rstrip().removesuffix(","))
-        except (RecursionError, ValueError):
-            skipped[BROKEN] += 1
-
-
-def streamed_records(text: IO[str], skipped: Counter[str]) -> Iterator[object]:
-    """The items of one array, or the lines of JSON Lines, without holding them all."""
-    start = text.read(_CHUNK).lstrip()
-    if start.startswith("["):
-        return _array_items(start[1:], text)
-    text.seek(0)
-    lines = iter(lambda: text.readline(MAX_RECORD_CHARACTERS), "")
-    return json_lines(lines, skipped)
-
-
-def _array_items(held: str, text: IO[str]) -> Iterator[object]:
-    # The decoder of small files, so that both read lone surrogates in the same way.
-    at = done = 0
-    while True:
-        if between := _BETWEEN.match(held, at):
-            at = between.end()
-        if held.startswith("]", at):
-            return
-        try:
-            value, at = _DECODER.raw_decode(held, at)
-        except json.JSONDecodeError as error:
-            held, at = _refilled(held[at:], text, error, done + 1), 0
-        except (RecursionError, ValueError):
-            raise InputError(_TOO_DEEP) from None
-        else:
-            done += 1
-            yield value
-
-
-def _refilled(rest: str, text: IO[str], error: json.JSONDecodeError, item: int) -> str:
-    """An error at the very end only means that the item goes on."""
-    if error.pos < len(error.doc) - 16 and not error.msg.startswith("Unterminated"):
-        raise InputError(f"invalid JSON in item {item:,}: {error.msg}")
-    if len(rest) > MAX_RECORD_CHARACTERS:
-        raise InputError(
-            f"item {item:,} is over {MAX_RECORD_CHARACTERS:,} characters; remove it"
-        )
-    room = MAX_RECORD_CHARACTERS + 1 - len(rest)
-    if not (more := text.read(min(room, max(_CHUNK, len(rest))))):
-        raise InputError(f"the JSON is truncated in item {item:,}; export it again")
-    return rest + more
+    return text

@@ -24,11 +24,30 @@ _DATED_LINE = re.compile(
 )
 _YEAR = re.compile(rf"[#*\s]*{YEAR}[#*\s]*", re.IGNORECASE)
 _YEARLESS = re.compile(rf"[#*\s]*({YEARLESS})[#*:\s]*", re.IGNORECASE)
+_DAILY_NOTE = re.compile(rf"(?:{DATE})(?:[ ,_-]+[a-z]{{3,6}}day)?", re.IGNORECASE)
+_JOURNAL = re.compile(r"(?:(?<![a-z] )|\bmy )(?:journal|diary)(?! of)", re.IGNORECASE)
+_CHANGELOG = re.compile(r"\b(?:change|history|release|news)", re.IGNORECASE)
 _RULE = re.compile(r"\s*[-=*_]{3,}\s*")
 
 
-def is_journal(lines: list[str]) -> bool:
-    """Whether it opens with a date, perhaps under a title."""
+def is_journal(text: str, name: str) -> bool:
+    """Not an article or a changelog, although those have dates too."""
+    path = PurePath(name)
+    if _DAILY_NOTE.fullmatch(path.stem.replace("_", "-")):
+        return True
+    if _IN_NAME.search(path.name) and _JOURNAL.search(name):
+        return True
+    (_, above), *entries = _sections(without_front_matter(text).split("\n"), None)
+    title = [row for row in above if row.strip()]
+    days = {day for day, _ in entries if day}
+    about = " ".join([path.name, *title[:1]])
+    if days and _JOURNAL.search(about):
+        return True
+    return len(days) > 1 and len(title) < 2 and not _CHANGELOG.search(about)
+
+
+def opens_with_a_date(lines: list[str]) -> bool:
+    """Perhaps under a title."""
     early = [line for line in lines[:20] if line.strip()][:2]
     return any(_DATED_LINE.fullmatch(line.lstrip("# ")) for line in early)
 

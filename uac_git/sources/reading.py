@@ -19,29 +19,21 @@ from uac_git.sources.chatgpt import is_chatgpt, read_chatgpt
 from uac_git.sources.claude_ai import is_claude_ai, read_claude_ai
 from uac_git.sources.claude_code import is_claude_code, read_claude_code
 from uac_git.sources.claude_memories import is_claude_memories, read_claude_memories
-from uac_git.sources.cleaning import without_injected
 from uac_git.sources.containers import File
 from uac_git.sources.conversation import Source
-from uac_git.sources.decoding import (
-    decode,
+from uac_git.sources.decoding import decode, read_bytes
+from uac_git.sources.json_values import (
     intact_values,
     json_values,
-    read_bytes,
     streamed_records,
+    unfenced,
 )
 from uac_git.sources.manifests import read_manifest
-from uac_git.sources.mem0 import is_mem0, markdown_records, read_mem0
+from uac_git.sources.mem0 import is_mem0, read_mem0
 from uac_git.sources.message_lists import SHAPE, has_messages, read_message_lists
-from uac_git.sources.notes import is_journal, read_notes, without_front_matter
-from uac_git.sources.prose import is_wordy, other_kind
 from uac_git.sources.records import Record, fields
-from uac_git.sources.transcripts import (
-    has_roles,
-    is_transcript,
-    labelled_headings,
-    read_transcript,
-)
 from uac_git.sources.whatsapp import is_whatsapp, read_whatsapp
+from uac_git.sources.written import read_written
 
 Reader = Callable[[Iterable[object], str, Settings], Source]
 _Readers = list[tuple[Callable[[Record], bool], Reader]]
@@ -60,16 +52,15 @@ _JSON = re.compile(
 )
 # Left by copying from a terminal.
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_NOTE_SUFFIXES = (".txt", ".text", ".md", ".markdown")
-# Their "key: value" lines look like turns.
-_KEY_VALUE_SUFFIXES = (".yaml", ".yml", ".cfg", ".conf", ".ini", ".css", ".py", ".eml")
-_READS = "ingest reads chats, notes, tables and calendars"
 
 
 def read_file(
     file: File, settings: Settings, progress: Callable[[int], None]
 ) -> Source | list[Table]:
     """`progress` is told how many bytes are done. Errors don't name the file."""
+    # `remember` imports this module too, and needs no tables.
+    from uac_git.sources.tables.reading import read_sheets, read_tables
+
     if file.size > limits.MAX_STREAMED_BYTES:
         raise InputError(f"it is over {limits.MAX_STREAMED_BYTES >> 30} GB; split it")
     if file.size > limits.STREAM_FROM_BYTES:
@@ -80,38 +71,22 @@ def read_file(
         raise InputError(f"it is over {limits.MAX_BYTES >> 20} MB; split it")
     with file.open() as stream:
         data = read_bytes(stream)
-
-    try:
-        text = decode(data)
-    except InputError:
-        # A workbook is no text.
-        if workbook := _tables(data, file, settings):
-            return workbook
-        raise
+    name = PurePath(file.name).name
+    if sheets := read_sheets(data, name, settings):
+        return sheets
+    text = unfenced(decode(data))
     if _JSON.match(text):
         skipped: Counter[str] = Counter()
         if source := _from_json(intact_values(text, skipped), file.name, settings):
             source.skipped.update(skipped)
             return source
-        if rows := _tables(data, file, settings):
+        if rows := read_tables(text, name, settings):
             return rows
         raise InputError(f"this JSON holds no messages, and is no table; {SHAPE}")
-    text = re.sub(r"\r\n?", "\n", _COLOUR.sub("", text))
-    if is_whatsapp(lines := text.split("\n")):
+    plain = re.sub(r"\r\n?", "\n", _COLOUR.sub("", text))
+    if is_whatsapp(lines := plain.split("\n")):
         return read_whatsapp(lines, file.name, settings.date_order)
-    return _tables(data, file, settings) or _written(
-        without_injected(text), file, settings
-    )
-
-
-def _tables(data: bytes, file: File, settings: Settings) -> list[Table] | None:
-    from uac_git.sources.tables import read_tables
-
-    name = PurePath(file.name).name
-    try:
-        return read_tables(data, name, settings)
-    except InputError as error:
-        raise InputError(str(error).removeprefix(f"{name}: ")) from None
+    return read_tables(text, name, settings) or read_written(plain, file, settings)
 
 
 def _from_json(values: list[object], name: str, settings: Settings) -> Source | None:
@@ -174,47 +149,17 @@ def _streamed(
         text.detach()
 
 
-def _written(text: str, file: File, settings: Settings) -> Source:
-    """A transcript or notes. Anything else must not pass for the owner's words."""
-    names, order = settings.names, settings.date_order
-    if not text.strip():
-        raise InputError("it holds only what uac-git itself injected")
-    if memories := markdown_records(text):
-        return read_mem0(memories, file.name, settings)
-    body = without_front_matter(text)
-    lines = body.split("\n")
-    kind = other_kind(body)
-    is_text = file.is_piped or file.name.lower().endswith(_NOTE_SUFFIXES)
-    may_be_talk = not file.name.lower().endswith(_KEY_VALUE_SUFFIXES)
-    # A chat about code is mostly code, so one that opens with a role is let through.
-    if may_be_talk and (has_roles(lines) or (not kind and is_transcript(lines, names))):
-        return read_transcript(body, file.name, order, names)
-    if chat := labelled_headings(body):
-        return read_transcript(chat, file.name, order, names)
-    if kind:
-        raise InputError(f"it looks like {kind}; {_READS}")
-    if not (is_text or is_journal(lines)):
-        raise InputError(
-            f"its format is not known; {_READS}. Name notes .txt or .md, "
-            "or use `uac-git remember` for one statement"
-        )
-    source = read_notes(text, file.name, order)
-    if source.turns and not is_wordy("\n".join(turn.text for turn in source.turns)):
-        raise InputError(f"it is not prose; {_READS}")
-    return source
-
-
 def read_source_code(path: Path) -> str:
     try:
         with path.open("rb") as file, naming(path.name):
-            return storable(decode(read_bytes(file))).replace("\r\n", "\n")
+            return storable(unfenced(decode(read_bytes(file)))).replace("\r\n", "\n")
     except OSError as error:
         raise InputError(f"can't read {path}: {error.strerror}; name a file") from None
 
 
 def read_json(stream: IO[bytes], name: str) -> Any:
     with naming(name):
-        first, *others = json_values(decode(read_bytes(stream)))
+        first, *others = json_values(unfenced(decode(read_bytes(stream))))
         if others:
             raise InputError("it holds several JSON values; give one")
         return first
