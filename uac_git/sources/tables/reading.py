@@ -6,7 +6,7 @@ from pathlib import PurePath
 from uac_git.intake.table import Table
 from uac_git.model.errors import InputError
 from uac_git.model.settings import Settings
-from uac_git.sources.tables.calendars import read_calendar
+from uac_git.sources.tables.calendars.reading import read_calendar
 from uac_git.sources.tables.columns import to_table
 from uac_git.sources.tables.delimited import read_delimited
 from uac_git.sources.tables.grid import MAX_BYTES, Grid

@@ -1,0 +1,1 @@
+"""iCalendar files, as the rows of `events`."""
