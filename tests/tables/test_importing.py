@@ -5,7 +5,8 @@ import pytest
 
 from tests.shell import fingerprint, log_lines, subjects
 from tests.tables.files import ingest
-from uac_git import InputError
+from uac_git import InputError, Memory
+from uac_git.operations.tables import plan_tables
 
 RUNS = "date,km,shoe\n2024-01-13,5,trail\n2024-01-14,10,road\n2024-01-14,10,road\n"
 
@@ -128,3 +129,19 @@ def test_put_redacts_too(memory):
     result = memory.put("cards", {"note": "card 4111 1111 1111 1111"})
     assert result.notes == ["Redacted 1 card number."]
     assert value(memory, "cards[0].note") == "card [redacted card number]"
+
+
+def test_a_table_is_planned_once_unless_another_writer_gets_in(memory, monkeypatch):
+    plans = []
+
+    def plan(*arguments):
+        plans.append(plan_tables(*arguments))
+        if len(plans) == 2:
+            Memory(memory.path).ingest("laps.csv")
+        return plans[-1]
+
+    monkeypatch.setattr("uac_git.operations.ingest.plan_tables", plan)
+    ingest(memory, "laps.csv", "pool,n\na,1\n")
+    assert len(plans) == 1
+    assert not ingest(memory, "laps.csv", "pool,n\na,1\nb,2\n").commits
+    assert value(memory, "len(laps)") == 2

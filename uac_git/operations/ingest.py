@@ -19,7 +19,7 @@ from uac_git.model.times import now, parse_moment, parse_period
 from uac_git.operations.memorize import memorized_lines
 from uac_git.operations.spending import approve, is_large, planned
 from uac_git.operations.structure import catch_up
-from uac_git.operations.tables import describe_tables, import_tables
+from uac_git.operations.tables import plan_tables, store_tables
 from uac_git.operations.workspace import Workspace
 from uac_git.operations.writing import Write, writing
 from uac_git.reports.commit_messages import speaker_lines
@@ -54,9 +54,7 @@ def ingest(
     found = Gathered(settings, me, when, first_day)
     found.read(inputs, workspace.progress)
     tables = found.tables
-    described = (
-        describe_tables(head, tables, collection, first_day, when) if tables else []
-    )
+    rows = plan_tables(head, tables, collection, first_day, when)
     admitted = admit(head, found.arrivals)
     new = admitted.messages
     notes = [*found.summary.notes(), *_remarks(admitted, len(found.arrivals), settings)]
@@ -71,17 +69,19 @@ def ingest(
             engine.name if engine else None,
             estimate=plan,
             messages=len(new),
-            notes=notes + described,
+            notes=notes + rows.notes,
         )
     approve(workspace, plan)
     with writing(workspace, engine) as write:
         write.notes += notes
         with write.locked() as locked:
-            admitted = admitted if locked is head else admit(locked, found.arrivals)
+            # Another writer got there first, so what is new must be worked out again.
+            if locked is not head:
+                admitted = admit(locked, found.arrivals)
+                rows = plan_tables(locked, tables, collection, first_day, when)
             found.arrivals.clear()
+            locked = store_tables(write, locked, tables, rows)
             _archive(write, locked, admitted, engine, found.summary.sources())
-        if tables:
-            import_tables(write, tables, collection, first_day, when)
         if engine:
             catch_up(write, engine, structure)
     return write.result
@@ -107,12 +107,11 @@ def remember(
 def _remarks(admitted: Admitted, arrived: int, settings: Settings) -> list[str]:
     days = [message.said and message.said[:10] for message in admitted.messages]
     tomorrow = str(now(settings).date() + timedelta(1))
+    undated = days.count(None)
     numbers = {
         "already stored": arrived - len(days),
         "replaced, as the owner or the date was corrected": len(admitted.replaced),
-        "undated, so ranked oldest; ingest again with --date to date them": days.count(
-            None
-        ),
+        "undated, so ranked oldest; ingest again with --date to date them": undated,
         "dated in the future, so later than all said until then": sum(
             (d or "") > tomorrow for d in days
         ),

@@ -23,54 +23,42 @@ _PLACES_SHOWN = 3
 
 
 @dataclass
-class _Import:
+class TableImport:
     lines: list[Line] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     rows: int = 0
 
 
-def import_tables(
-    write: Write,
+def store_tables(
+    write: Write, head: Snapshot, tables: Sequence[Table], planned: TableImport
+) -> Snapshot:
+    """Inside the lock. Returns the new head."""
+    write.notes += planned.notes
+    if not planned.rows:
+        return head
+    subject = f"ingest: {count(planned.rows, 'row')}, {count(len(tables), 'table')}"
+    about = [f"Source: {one_line(t.name)} ({t.format})" for t in tables]
+    after = head.with_lines(planned.lines)
+    write.commit(head, planned.lines, subject, about, after)
+    return after
+
+
+def plan_tables(
+    head: Snapshot,
     tables: Sequence[Table],
     collection: str | None,
     since: Moment | None,
     date: Moment | None,
-) -> None:
+) -> TableImport:
+    """Raises InputError for a table that does not fit its collection."""
     if not tables:
-        return
-    with write.locked() as head:
-        planned = _plan(head, tables, collection, since, date)
-        if planned.rows:
-            subject = f"ingest: {count(planned.rows, 'row')}"
-            subject += f", {count(len(tables), 'table')}"
-            about = [f"Source: {one_line(t.name)} ({t.format})" for t in tables]
-            write.commit(head, planned.lines, subject, about)
-        write.notes += planned.notes
-
-
-def describe_tables(
-    head: Snapshot,
-    tables: Sequence[Table],
-    collection: str | None,
-    since: Moment | None,
-    date: Moment | None,
-) -> list[str]:
-    return _plan(head, tables, collection, since, date).notes
-
-
-def _plan(
-    head: Snapshot,
-    tables: Sequence[Table],
-    collection: str | None,
-    since: Moment | None,
-    date: Moment | None,
-) -> _Import:
+        return TableImport()
     settings = head.settings
     first = parse_day(since, settings) if since else None
     undated = stamp(date, settings) if date else None
     if undated and datetime.date.fromisoformat(undated[:10]) > now(settings).date():
         undated = None
-    planned, draft = _Import(), Draft(head.state, DATA)
+    planned, draft = TableImport(), Draft(head.state, DATA)
     touched: set[str] = set()
     for table in tables:
         outcome = Outcome(_collection(table, collection))
