@@ -3,29 +3,19 @@
 Set ANTHROPIC_API_KEY, run `uac-git init alice`, then `python assistant.py alice`.
 """
 
+import os
 import sys
 from datetime import datetime
 from typing import Any
 
 import anthropic
 
-from uac_git import Memory, Tools
-
-memory = Memory(sys.argv[1])
-tools = Tools(memory)
-client = anthropic.Anthropic()
-# The manifest holds today's alerts, so the assistant can warn before it is asked.
-system = f"You are a personal assistant.\n\n{tools.system_prompt()}"
-messages: list[Any] = []
-transcript: list[dict[str, str]] = []
+from uac_git import Memory, Tools, UacError
 
 
-def note(role: str, text: str) -> None:
-    now = datetime.now().astimezone().isoformat()
-    transcript.append({"role": role, "content": text, "timestamp": now})
-
-
-def reply() -> str:
+def reply(
+    client: anthropic.Anthropic, system: str, tools: Tools, messages: list[Any]
+) -> str:
     while True:
         response = client.messages.create(
             model="claude-sonnet-5-5",
@@ -41,14 +31,35 @@ def reply() -> str:
         messages.append({"role": "user", "content": [tools.run(c) for c in calls]})
 
 
-try:
-    print("Say something. Ctrl-D ends the chat.")
-    for line in filter(str.strip, sys.stdin):
-        messages.append({"role": "user", "content": line})
-        note("user", line)
-        print(answer := reply())
-        note("assistant", answer)
-finally:
-    # Whatever the model did not think to remember is kept all the same.
-    for alert in memory.ingest(transcript).raised if transcript else []:
-        print(f"{alert.severity}: {alert.message}")
+def dated(role: str, text: str) -> dict[str, str]:
+    now = datetime.now().astimezone().isoformat()
+    return {"role": role, "content": text, "timestamp": now}
+
+
+def chat(memory: Memory) -> None:
+    client, tools = anthropic.Anthropic(), Tools(memory)
+    # The manifest holds today's alerts, so the assistant can warn before it is asked.
+    system = f"You are a personal assistant.\n\n{tools.system_prompt()}"
+    messages: list[Any] = []
+    transcript = []
+    try:
+        print("Say something. Ctrl-D ends the chat.")
+        for line in filter(str.strip, sys.stdin):
+            messages.append({"role": "user", "content": line})
+            transcript.append(dated("user", line))
+            print(answer := reply(client, system, tools, messages))
+            transcript.append(dated("assistant", answer))
+    finally:
+        # Whatever the model did not think to remember is kept all the same.
+        for alert in memory.ingest(transcript).raised if transcript else []:
+            print(f"{alert.severity}: {alert.message}")
+
+
+if __name__ == "__main__":
+    try:
+        if len(sys.argv) != 2 or not os.environ.get("ANTHROPIC_API_KEY"):
+            raise UacError("set ANTHROPIC_API_KEY, and name a memory's folder")
+        chat(Memory(sys.argv[1]))
+    except (UacError, anthropic.AnthropicError) as error:
+        print(f"assistant: {error}", file=sys.stderr)
+        sys.exit(2)

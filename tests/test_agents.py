@@ -221,6 +221,9 @@ def test_the_example_assistant(alarmed, monkeypatch):
             "alice",
             stdin="I sold my bike.\n",
         )
+        for wrong in ([], ["nobody"]):
+            refused = run(sys.executable, ROOT / "examples/assistant.py", *wrong)
+            assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
     assert chat.stdout.endswith("You have 1.\n"), chat.stderr
     assert "amoxicillin" in server.calls[0].body["system"]
     assert "ingest: 2 messages, 1 fact" in git(alarmed, "log", "--format=%s")
