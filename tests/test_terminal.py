@@ -15,7 +15,24 @@ from uac_git.cli.help import GROUPS
 def test_help_lists_every_command_once():
     visible = [name for name, command in main.commands.items() if not command.hidden]
     assert sorted(" ".join(GROUPS.values()).split()) == sorted(visible)
-    assert "Recall:\n  query" in uac("--help").stdout
+    shown = uac("--help").stdout
+    assert "Recall:\n  query" in shown and "\nExamples:\n  uac-git init" in shown
+    assert "Commands:\n  add" in uac("rule").stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("serch x", "Did you mean 'search'?"),
+        ("remember", "Missing argument 'TEXT'"),
+        ("connect vim", "'CLIENT': 'vim' is not one of 'claude-code'"),
+        ("fleet check . --jbos 2", "fleet check --help"),
+    ],
+)
+def test_a_mistyped_command_gets_one_line(command, cause):
+    result = uac(*command.split())
+    [line] = result.stderr.splitlines()
+    assert result.returncode == 2 and line.startswith("uac-git: ") and cause in line
 
 
 def test_completion(monkeypatch):

@@ -66,9 +66,11 @@ def claude_code_changes(folder: Path | None, user: bool) -> list[Change]:
                 json.loads(file.read_bytes().strip() or "{}") if file.exists() else {}
             )
             removed, added = edit(content, folder)
-        except (ValueError, TypeError, AttributeError):
+        except ValueError as error:
+            raise InputError(f"{file} is not valid JSON ({error}); mend it") from None
+        except (TypeError, AttributeError):
             raise InputError(
-                f"{file} is not valid JSON of Claude Code's; mend it first"
+                f"{file} is not laid out as Claude Code's settings are; mend it"
             ) from None
         if removed != added:
             changes.append(Change(file.absolute(), removed, added, content))

@@ -6,7 +6,7 @@ from contextlib import suppress
 import click
 
 from uac_git.agents import clients, sessions
-from uac_git.cli.options import dry_run_option, engine_options, json_option
+from uac_git.cli.options import engine_options, json_option
 from uac_git.cli.output import emit, warn
 from uac_git.cli.root import main, memory_folder, open_memory
 from uac_git.model.errors import InputError
@@ -23,14 +23,21 @@ def mcp() -> None:
 
 
 @main.command()
-@click.argument("client", type=click.Choice(["claude-code", *clients.CONFIG_FILES]))
+@click.argument(
+    "client",
+    metavar="CLIENT",
+    type=click.Choice(["claude-code", *clients.CONFIG_FILES]),
+)
 @click.option("--user", is_flag=True, help="For all your projects, not only this one.")
 @click.option("--remove", is_flag=True, help="Undo it.")
 @click.option("--yes", is_flag=True, help="Don't ask.")
-@dry_run_option
+@click.option("--dry-run", is_flag=True, help="Show the changes, and stop.")
 @json_option
 def connect(client: str, user: bool, remove: bool, yes: bool, dry_run: bool) -> None:
-    """Set up Claude Code, or print the configuration for another client."""
+    """Set up Claude Code, or print the configuration for another client.
+
+    CLIENT is claude-code, claude-desktop, cursor or codex.
+    """
     if client != "claude-code":
         file = clients.CONFIG_FILES[client]
         if remove:
@@ -48,6 +55,8 @@ def connect(client: str, user: bool, remove: bool, yes: bool, dry_run: bool) -> 
         {"file": str(c.file), "removed": c.removed, "added": c.added} for c in changes
     ]
     emit({"changes": plan}, "\n".join(rows) or "Nothing to change.")
+    if changes and dry_run:
+        warn("Nothing was written, as this is a dry run.")
     if not changes or dry_run:
         return
     if (

@@ -11,7 +11,6 @@ from uac_git.cli.writing import report
 from uac_git.model.errors import InputError
 from uac_git.model.trails import Erasure
 from uac_git.reports import audit
-from uac_git.reports.text import render_write
 
 
 @main.command()
@@ -65,11 +64,7 @@ def erase(ids: tuple[str, ...], matching: str | None, yes: bool) -> None:
         raise InputError("nothing was erased; pass --yes to go ahead")
 
     erasure = open_memory().erase(*ids, matching=matching, confirm=confirm)
-    blocks = [render_write(erasure.result) if erasure.result else "No message matches."]
-    blocks += [audit.render_leftovers(erasure, bool(ids))] + [
-        audit.OUT_OF_REACH
-    ] * bool(erasure.result)
-    emit(erasure, "\n\n".join(blocks))
+    emit(erasure, audit.render_erasure(erasure, by_id=bool(ids)))
 
 
 @main.command()

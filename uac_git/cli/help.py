@@ -13,8 +13,6 @@ GROUPS = {
     "Shell": "completion",
 }
 EXAMPLES = """\
-\b
-Examples:
   uac-git init alice
   uac-git ingest chatgpt-export.zip
   uac-git remember "I'm allergic to penicillin."
@@ -35,3 +33,5 @@ class GroupedCommands(click.Group):
             ]
             with formatter.section(title):
                 formatter.write_dl(rows)
+        with formatter.section("Examples"):
+            formatter.write(EXAMPLES)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from uac_git.cli.help import EXAMPLES, GroupedCommands
+from uac_git.cli.help import GroupedCommands
 from uac_git.cli.output import ProgressBars, emit, emit_json, warn
 from uac_git.memory import Memory
 from uac_git.model.errors import EngineError, GateError, RepositoryError, UacError
@@ -41,6 +41,12 @@ class _Commands(GroupedCommands):
             sys.exit(
                 FAILED if isinstance(error, GateError | EngineError) else BAD_INPUT
             )
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            command = (error.ctx or ctx).command_path
+            warn(f"uac-git: {one_line(error.format_message())} See `{command} --help`.")
+            sys.exit(BAD_INPUT)
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -56,7 +62,6 @@ class _Commands(GroupedCommands):
 
 @click.group(
     cls=_Commands,
-    epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option("-C", "folder", metavar="DIR", type=Path, help="The memory to use.")

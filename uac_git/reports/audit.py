@@ -6,9 +6,10 @@ from itertools import groupby
 from uac_git.model.results import RecordChange
 from uac_git.model.text import count, one_line
 from uac_git.model.trails import Diff, Erasure, RecordTrail, Source, Trail
+from uac_git.reports.text import render_write
 from uac_git.reports.wording import MARKS, attribution
 
-OUT_OF_REACH = (
+_OUT_OF_REACH = (
     "Out of reach: backups, clones that never sync, what a model was sent, and old"
     " objects that a git host or a bare remote keeps. Run `uac-git sync` to erase it"
     " from the remote's branch, and from each clone when it next syncs."
@@ -88,7 +89,14 @@ def render_preview(erasure: Erasure) -> str:
     )
 
 
-def render_leftovers(erasure: Erasure, by_id: bool) -> str:
+def render_erasure(erasure: Erasure, by_id: bool) -> str:
+    left = _leftovers(erasure, by_id)
+    if not erasure.result:
+        return f"No message matches.\n\n{left}"
+    return "\n\n".join([render_write(erasure.result), left, _OUT_OF_REACH])
+
+
+def _leftovers(erasure: Erasure, by_id: bool) -> str:
     if not erasure.leftovers and by_id:
         return (
             "Those exact sentences are in no file or git object here. Other messages,"

@@ -31,7 +31,7 @@ def render_write(result: WriteResult) -> str:
     if len(result.records) > _MOST_RECORDS:
         rows.append(f"  and {len(result.records) - _MOST_RECORDS:,} more")
     engine = f"Engine: {one_line(result.engine)}. " if result.engine else ""
-    unchanged = "" if result.commits else "Nothing changed. "
+    unchanged = "" if result.commits else "Nothing changed here. "
     rows.append(
         f"{unchanged}{engine}Pending: {result.pending:,}. Untyped: {result.untyped:,}."
     )
@@ -48,8 +48,9 @@ def render_dry_run(result: WriteResult) -> str:
     rows = [one_line(note) for note in result.notes]
     if result.messages:
         rows.append(f"Would store {count(result.messages, 'message')}.")
-    sent = result.estimate or "nothing anywhere"
-    return "\n".join([*rows, f"Engine: {result.engine}. Would send {sent}."])
+    sent = result.estimate or "nothing to a model"
+    rows.append(f"Engine: {result.engine}. Would send {sent}.")
+    return "\n".join([*rows, "Nothing was stored, as this is a dry run."])
 
 
 def render_hit(hit: Hit) -> str:
