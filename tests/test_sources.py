@@ -119,6 +119,11 @@ def test_the_owner_is_asked_for():
     assert [role for role, _, _ in heard(chat, me="ben")] == ["other", "user"]
 
 
+def test_the_owners_name_matches_however_its_accents_are_stored():
+    chat = [said("Hi", name="Zoe\u0308"), said("Hello", name="Ben")]
+    assert [role for role, _, _ in heard(chat, me="Zo\xeb")] == ["user", "other"]
+
+
 def test_a_request_log_keeps_each_message_once():
     turns = [said("One"), said("Two", role="assistant"), said("Three")]
     log = "\n".join(json.dumps({"messages": turns[:n]}) for n in (1, 3))
@@ -143,9 +148,8 @@ def test_an_overlapping_file_adds_only_what_is_new(memory):
 
 def test_a_dry_run_stores_nothing(memory):
     before = fingerprint(memory)
-    assert (
-        "Would store 1 message" in uac("ingest", "--dry-run", stdin="User: Hi").stdout
-    )
+    shown = uac("ingest", "--dry-run", stdin="User: Hi").stdout
+    assert "Would store 1 message" in shown and "Nothing was stored" in shown
     assert fingerprint(memory) == before
 
 
@@ -159,6 +163,7 @@ def test_a_dry_run_stores_nothing(memory):
         (b" \n", "empty"),
         (b'[{"role": "user", "content": "I am', "truncated"),
         (b'[{"role": user}]', "invalid JSON at line 1"),
+        (b'[{"role": "user", "content": "Hi"},\n]', "remove the comma"),
         (b"[" * 100_000, "nested too deeply"),
         (b"Just some prose.", "remember"),
     ],

@@ -18,6 +18,11 @@ def test_a_zip_in_a_zip_from_standard_input():
     assert texts(outer) == texts(inner)
 
 
+def test_what_an_export_holds_beside_its_chats_takes_one_line():
+    _, skipped = report(SAMPLES / "chatgpt_export.zip").split("\n")
+    assert "chat.html" in skipped and "export_manifest.json" in skipped
+
+
 def test_missing_shards_are_named():
     manifest = (SAMPLES / "chatgpt_split/export_manifest.json").read_bytes()
     listed = zipped({"conversations-000.json": SHARD, "export_manifest.json": manifest})

@@ -23,6 +23,8 @@ GERMAN = (
     "data",
     [
         PLAIN.encode("utf-8-sig"),
+        PLAIN.replace("é ", "e\u0301\xa0"),
+        f"{PLAIN}\x1a",
         PLAIN.replace(",", "\t").encode("utf-16"),
         PLAIN.replace(",", "|").replace("\n", "\r").encode(),
         GERMAN.encode("cp1252"),

@@ -39,9 +39,11 @@ _SIDECAR = re.compile(
     r"/(?:users?|projects|projects/[0-9a-f-]{36}|shared_conversations|message_feedback"
     r"|model_comparisons|user_settings|login_history|library_files|group_chats"
     r"|conversation_asset_file_names|sessions-index|shopping|sora)\.json\Z"
+    r"|/chat\.html\Z"
     r"|/(?:file[-_][A-Za-z0-9]{12,}|000\d{5}-|[A-Z]{3}-\d{8}-WA\d)[^/]*\Z"
     r"|/[0-9a-f-]{36}/(?:subagents|tool-results)/|/-[^/]+/memory/"
 )
+_BESIDE_AN_EXPORT = "it comes with an export, and is no conversation"
 _SHARD = re.compile(r"(.*conversations-)(\d+)\.json")
 
 
@@ -99,7 +101,10 @@ class Gathered:
             elif found.conversations or not found.notes:
                 self._take(found, name)
             else:
-                self.summary.files.append((file.name, found.notes[0]))
+                # Its own note says to ingest the export, which is under way.
+                is_inside = file.is_member and found.lists
+                why = _BESIDE_AN_EXPORT if is_inside else found.notes[0]
+                self.summary.files.append((file.name, why))
                 return found.lists
         except InputError as error:
             if not file.is_member or self._needs_answer(error, found):
@@ -180,7 +185,7 @@ def _reason_to_pass(file: File) -> str | None:
     if not file.is_member:
         return None
     if _SIDECAR.search(f"{file.folder}/{name}" if file.folder else file.name):
-        return "it comes with an export, and is no conversation"
+        return _BESIDE_AN_EXPORT
     kind = mimetypes.types_map.get(PurePath(name).suffix.lower(), "")
     return "it is media" if kind.startswith(("image/", "audio/", "video/")) else None
 

@@ -33,18 +33,23 @@ def json_values(text: str) -> list[object]:
             value, at = _DECODER.raw_decode(text, at)
             values.append(value)
     except json.JSONDecodeError as error:
-        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        raise InputError(
-            f"the JSON is truncated at line {error.lineno}; export or copy it again"
-            if cut
-            else (
-                f"invalid JSON at line {error.lineno}, column {error.colno}:"
-                f" {error.msg}"
-            )
-        ) from None
+        raise InputError(_fault(error)) from None
     except (RecursionError, ValueError):
         raise InputError(_TOO_DEEP) from None
     return values
+
+
+def _fault(error: json.JSONDecodeError) -> str:
+    text, at = error.doc, error.pos
+    if at >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
+        return f"the JSON is truncated at line {error.lineno}; export or copy it again"
+    # Python 3.13 points at such a comma, and earlier versions at the bracket.
+    is_comma = "trailing comma" in error.msg or (
+        text[at] in "]}" and text[:at].rstrip().endswith(",")
+    )
+    fix = "remove the comma after the last item" if is_comma else "mend it there"
+    place = f"line {error.lineno}, column {error.colno}"
+    return f"invalid JSON at {place} ({error.msg}); {fix}"
 
 
 def intact_values(text: str, skipped: Counter[str]) -> list[object]:

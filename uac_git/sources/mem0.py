@@ -15,7 +15,7 @@ from uac_git.sources.conversation import (
 )
 from uac_git.sources.dates import moment
 from uac_git.sources.messages import UnknownOwner
-from uac_git.sources.records import Record, fields, items, label
+from uac_git.sources.records import Record, fields, folded, items, label
 
 FORMAT = "mem0"
 SPEAKER = "Mem0 (a model's wording)"
@@ -85,8 +85,8 @@ def _owners(memories: list[Record], settings: Settings) -> set[str]:
     users = list(dict.fromkeys(filter(None, map(_user, memories))))
     if len(users) < 2:
         return set(users)
-    wanted = {name.strip().casefold() for name in settings.names}
-    if owners := {user for user in users if user.casefold() in wanted}:
+    wanted = set(map(folded, settings.names))
+    if owners := {user for user in users if folded(user) in wanted}:
         return owners
     listed = one_line(", ".join(users), 300)
     raise UnknownOwner(f"it is about several users; pass --me with one of: {listed}")

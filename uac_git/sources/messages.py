@@ -11,6 +11,7 @@ from uac_git.model.settings import Settings
 from uac_git.model.text import one_line, storable
 from uac_git.model.times import Moment, stamp
 from uac_git.sources.conversation import Conversation, Source, Turn
+from uac_git.sources.records import folded
 
 _UUID_LENGTH = 32
 
@@ -84,13 +85,13 @@ def _role(turn: Turn, owners: set[str]) -> Role:
         return "other"
     if turn.name is None:
         return "user" if turn.voice == "user" else "other"
-    return "user" if turn.name.casefold() in owners else "other"
+    return "user" if folded(turn.name) in owners else "other"
 
 
 def _owners(source: Source, settings: Settings, me: str | None) -> set[str]:
     people = [turn for turn in source.turns if turn.voice in ("user", "person")]
-    names = {turn.name.casefold(): turn.name for turn in people if turn.name}
-    wanted = {name.strip().casefold() for name in ([me] if me else settings.names)}
+    names = {folded(turn.name): turn.name for turn in people if turn.name}
+    wanted = set(map(folded, [me] if me else settings.names))
     if (owners := names.keys() & wanted) or not names:
         return owners
     users = {turn.name for turn in people if turn.voice == "user"}

@@ -1,5 +1,6 @@
 """Looking into JSON that may have any shape."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -23,6 +24,11 @@ def label(value: object) -> str | None:
 
 def keyword(value: object) -> str:
     return str(value).strip().casefold()
+
+
+def folded(name: str) -> str:
+    """For comparing names. macOS stores an accent as a character of its own."""
+    return unicodedata.normalize("NFC", name).strip().casefold()
 
 
 def block_text(content: object, kinds: tuple[str, ...] = ("text",)) -> str:

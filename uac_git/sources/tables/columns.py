@@ -1,6 +1,7 @@
 """The type of each column, settled over all of its cells."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from datetime import datetime, time
 from zoneinfo import ZoneInfo
@@ -28,6 +29,7 @@ Cells = Mapping[int, Cell]
 
 
 def to_table(grid: Grid, file: str, form: str, settings: Settings) -> Table:
+    grid.rows = [list(map(_plain, row)) for row in grid.rows]
     redacted = redacted_grid(grid)
     typer = _Typer(grid, settings)
     try:
@@ -59,6 +61,13 @@ def to_table(grid: Grid, file: str, form: str, settings: Settings) -> Table:
         redacted,
         typer.remarks,
     )
+
+
+def _plain(cell: Cell) -> Cell:
+    """What looks the same must be equal, in a query and in a later import."""
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", cell).replace("\xa0", " ")
+    return cell
 
 
 class _Typer:
