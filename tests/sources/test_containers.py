@@ -66,6 +66,8 @@ def test_a_folder_with_nothing_usable_is_an_error():
 
 def test_a_question_stops_a_folder():
     with pytest.raises(InputError, match="--date-order"):
+        gathered(zipped({"a.json": [said("Hi")], "b.csv": "a,n\n02/03/2024,1\n"}))
+    with pytest.raises(InputError, match="--date-order"):
         gathered(SAMPLES / "whatsapp", me="Mira Voicu")
     with pytest.raises(InputError, match="--me with one of"):
         gathered(SAMPLES / "whatsapp", date_order="dmy")

@@ -1,15 +1,13 @@
 """Reading everything that one ingest was given, before any of it is stored."""
 
 import io
-import mimetypes
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import date
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from uac_git.intake.arrivals import Arrival
@@ -26,25 +24,13 @@ from uac_git.sources.limits import STREAM_FROM_BYTES
 from uac_git.sources.message_lists import read_message_lists
 from uac_git.sources.messages import UnknownOwner, to_arrivals
 from uac_git.sources.reading import naming, read_file
+from uac_git.sources.sidecars import BESIDE_AN_EXPORT, missing_shards, reason_to_pass
 from uac_git.sources.summary import Summary, Tally, first_few
 
 Input = (
     str | os.PathLike[str] | BinaryIO | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 )
 STEP = "Reading files (kB)"
-
-# What exports hold beside their conversations. Most would pass for tables or notes:
-# account data, uploads, other people's attachments, and an agent's own files.
-_SIDECAR = re.compile(
-    r"/(?:users?|projects|projects/[0-9a-f-]{36}|shared_conversations|message_feedback"
-    r"|model_comparisons|user_settings|login_history|library_files|group_chats"
-    r"|conversation_asset_file_names|sessions-index|shopping|sora)\.json\Z"
-    r"|/chat\.html\Z"
-    r"|/(?:file[-_][A-Za-z0-9]{12,}|000\d{5}-|[A-Z]{3}-\d{8}-WA\d)[^/]*\Z"
-    r"|/[0-9a-f-]{36}/(?:subagents|tool-results)/|/-[^/]+/memory/"
-)
-_BESIDE_AN_EXPORT = "it comes with an export, and is no conversation"
-_SHARD = re.compile(r"(.*conversations-)(\d+)\.json")
 
 
 @dataclass
@@ -79,13 +65,13 @@ class Gathered:
         self.summary.files += listing.unreadable
         expected: list[str] = []
         for file in listing.files:
-            if reason := _reason_to_pass(file):
+            if reason := reason_to_pass(file):
                 self.summary.files.append((file.name, reason))
             else:
                 expected += self._read_file(file, name, meter)
             meter.finish(file.size)
         names = [file.name for file in listing.files if file.is_member]
-        if missing := _missing_shards(names, expected):
+        if missing := missing_shards(names, expected):
             self.summary.warnings.append(
                 f"{name}: {first_few(missing)} of this export "
                 f"{'are' if missing[1:] else 'is'} missing; ingest its other parts too."
@@ -103,7 +89,7 @@ class Gathered:
             else:
                 # Its own note says to ingest the export, which is under way.
                 is_inside = file.is_member and found.lists
-                why = _BESIDE_AN_EXPORT if is_inside else found.notes[0]
+                why = BESIDE_AN_EXPORT if is_inside else found.notes[0]
                 self.summary.files.append((file.name, why))
                 return found.lists
         except InputError as error:
@@ -117,7 +103,7 @@ class Gathered:
             # One note that looks like a transcript must not stop a thousand others.
             is_guess = isinstance(found, Source) and found.format == transcripts.FORMAT
             return not self.me and not is_guess
-        return isinstance(error, AmbiguousDate) or "--date-order" in str(error)
+        return isinstance(error, AmbiguousDate)
 
     def _take(self, source: Source, name: str) -> None:
         source = cleaned(source)
@@ -176,24 +162,3 @@ def _listed(item: Input, stack: ExitStack) -> Listing | None:
 def _name_of(item: Input) -> str:
     is_path = isinstance(item, str | os.PathLike)
     return os.path.basename(os.path.abspath(cast(str, item))) if is_path else STDIN
-
-
-def _reason_to_pass(file: File) -> str | None:
-    name = PurePath(file.name).name
-    if name == "login_history.json":
-        return "it is a list of logins, which is never imported"
-    if not file.is_member:
-        return None
-    if _SIDECAR.search(f"{file.folder}/{name}" if file.folder else file.name):
-        return _BESIDE_AN_EXPORT
-    kind = mimetypes.types_map.get(PurePath(name).suffix.lower(), "")
-    return "it is media" if kind.startswith(("image/", "audio/", "video/")) else None
-
-
-def _missing_shards(names: list[str], expected: list[str]) -> list[str]:
-    present = {PurePath(name).name for name in names}
-    shards = filter(None, map(_SHARD.fullmatch, present))
-    numbers = {int(shard[2]) for shard in shards if len(shard[2]) < 5}
-    gaps = set(range(min(numbers, default=0), max(numbers, default=0))) - numbers
-    wanted = {*expected, *(f"conversations-{number:03}.json" for number in gaps)}
-    return sorted(wanted - present) if names else []

@@ -28,10 +28,10 @@ from uac_git.sources.json_values import (
     streamed_records,
     unfenced,
 )
-from uac_git.sources.manifests import read_manifest
 from uac_git.sources.mem0 import is_mem0, read_mem0
 from uac_git.sources.message_lists import SHAPE, has_messages, read_message_lists
 from uac_git.sources.records import Record, fields
+from uac_git.sources.sidecars import read_manifest
 from uac_git.sources.whatsapp import is_whatsapp, read_whatsapp
 from uac_git.sources.written import read_written
 

@@ -35,7 +35,8 @@ def to_table(grid: Grid, file: str, form: str, settings: Settings) -> Table:
     try:
         columns = [c for index in range(len(grid.header)) for c in typer.columns(index)]
     except InputError as error:
-        raise InputError(f"{grid.part}: {error}" if grid.part else str(error)) from None
+        # Its class says whether it stops the import of a folder.
+        raise type(error)(f"{grid.part}: {error}" if grid.part else error) from None
     for index, reason in typer.faults.items():
         grid.skip(reason, grid.places[index])
     kept = [

@@ -8,6 +8,7 @@ from functools import lru_cache
 from uac_git.model.errors import InputError
 from uac_git.model.settings import DateOrder
 from uac_git.model.times import Moment, parse_moment
+from uac_git.sources.dates import AmbiguousDate
 
 _CLOCK = (
     r"(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?m\.?)?"
@@ -72,11 +73,11 @@ def settle_order(
     if given or not (proofs or doubt):
         return given or "dmy"
     if proofs:
-        raise InputError(
+        raise AmbiguousDate(
             f"column {name} has the day first ({proofs['dmy']}) and the month first"
             f" ({proofs['mdy']}); correct it, or pass --date-order dmy or mdy"
         )
-    raise InputError(
+    raise AmbiguousDate(
         f"in column {name}, {doubt} can be day first or month first;"
         " pass --date-order dmy or mdy"
     )
