@@ -24,6 +24,8 @@ def test_help_lists_every_command_once():
     ("command", "cause"),
     [
         ("serch x", "Did you mean 'search'?"),
+        ("--bogus", "No such option"),
+        ("status -C alice", "Put -C DIR before the command"),
         ("remember", "Missing argument 'TEXT'"),
         ("connect vim", "'CLIENT': 'vim' is not one of 'claude-code'"),
         ("fleet check . --jbos 2", "fleet check --help"),

@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +23,29 @@ ALERTS, BAD_INPUT, FAILED = 1, 2, 3
 _MOST_FINDINGS = 50
 
 
+@contextmanager
+def _usage_in_one_line() -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        fix = f"See `{error.ctx.command_path if error.ctx else 'uac-git'} --help`."
+        if isinstance(error, click.NoSuchOption) and error.option_name == "-C":
+            fix = "Put -C DIR before the command."
+        warn(f"uac-git: {one_line(error.format_message())} {fix}")
+        sys.exit(BAD_INPUT)
+
+
 class _Commands(GroupedCommands):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _usage_in_one_line():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _usage_in_one_line():
+                return super().invoke(ctx)
         except UacError as error:
             findings = error.findings if isinstance(error, GateError) else []
             stored = error.result if isinstance(error, EngineError) else None
@@ -41,12 +62,6 @@ class _Commands(GroupedCommands):
             sys.exit(
                 FAILED if isinstance(error, GateError | EngineError) else BAD_INPUT
             )
-        except click.exceptions.NoArgsIsHelpError:
-            raise
-        except click.UsageError as error:
-            command = (error.ctx or ctx).command_path
-            warn(f"uac-git: {one_line(error.format_message())} See `{command} --help`.")
-            sys.exit(BAD_INPUT)
         except BrokenPipeError:
             raise
         except OSError as error:
