@@ -27,7 +27,7 @@ I'd like a boat.
 
 
 def test_a_journal():
-    assert heard(saved("journal.md", JOURNAL))[1:] == [
+    assert heard(saved("journal.md", JOURNAL)) == [
         ("user", "2025-03-03", "Mood: tired\nI moved last week."),
         ("user", "2025-03-03", "I'm allergic to:\n\n- latex"),
         ("user", "2025-03-05", "## Rome\nWe flew in.\n2025-09-01: dentist"),

@@ -15,6 +15,7 @@ _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
 _CREATED = re.compile(r"^(?:date|created):[ \t\"']*([^\n\"']+)", re.M | re.I)
 _IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_.](\d\d)[-_.](\d\d)(?!\d)")
 _HEADING = re.compile(r"(#{1,6}) ")
+_TITLE = re.compile(r"# .*")
 _DATED_HEADING = re.compile(rf"(?<![\w.])({DATE})(?!\w)", re.IGNORECASE)
 # A date alone on its line, or one that opens an entry: "2025-03-04: Moved house."
 _DATED_LINE = re.compile(
@@ -62,6 +63,9 @@ def read_notes(text: str, name: str, order: DateOrder | None) -> Source:
     # A private key spans paragraphs, so secrets go before the text is split.
     lines = cleaned_text(without_front_matter(text), source.redacted).split("\n")
     sections = list(_sections(lines, default))
+    # A journal's title says nothing, and would be reported as an undated message.
+    if sections[1:] and _TITLE.fullmatch("\n".join(sections[0][1]).strip()):
+        del sections[0]
     order = proven_order(day for day, _ in sections) or order
     for day, rows in sections:
         when = moment(day, order) if day else None
