@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zlib
@@ -10,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from uac_git.codegen.imports import reachable
+from uac_git.gate.mypy_cache import unpacked
 from uac_git.model.errors import Finding, GateError
 from uac_git.model.text import one_line
 from uac_git.store.tree import Files
@@ -18,9 +20,11 @@ _PACKAGES = {
     f"{name}/__init__.py": b"" for name in ("domains", "constraints", "reference")
 }
 _SECONDS = 300
+_CACHE = ".mypy_cache"
 _FLAGS = (
     "--strict",
     "--config-file=",
+    f"--cache-dir={_CACHE}",
     "--no-site-packages",
     "--python-version=3.11",
     # Errors in files that the commit does not change never block it.
@@ -40,10 +44,12 @@ def mypy_findings(code: Files, paths: Sequence[str], cache: Path) -> list[Findin
             file.write_bytes(data)
             # mypy trusts its cache for the same size and time, so time follows content.
             os.utime(file, (0, zlib.crc32(data) >> 1))
-        result = _run(paths, scratch, str(cache / "mypy"))
-        if result.returncode and not any(_errors(result.stdout)):
-            # The cache may be corrupt, or in use by another process.
-            result = _run(paths, scratch, os.devnull)
+        with unpacked(cache / "mypy", Path(scratch, _CACHE)):
+            result = _run(paths, scratch)
+            if result.returncode and not any(_errors(result.stdout)):
+                # The cache may be corrupt.
+                shutil.rmtree(Path(scratch, _CACHE), ignore_errors=True)
+                result = _run(paths, scratch)
     findings = list(_errors(result.stdout))
     if result.returncode and not findings:
         raise GateError(
@@ -52,20 +58,10 @@ def mypy_findings(code: Files, paths: Sequence[str], cache: Path) -> list[Findin
     return findings
 
 
-def _run(
-    paths: Sequence[str], folder: str, cache: str
-) -> subprocess.CompletedProcess[str]:
+def _run(paths: Sequence[str], folder: str) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "mypy",
-                *_FLAGS,
-                f"--cache-dir={cache}",
-                *paths,
-            ],
+            [sys.executable, "-P", "-m", "mypy", *_FLAGS, *paths],
             cwd=folder,
             env={k: v for k, v in os.environ.items() if not k.startswith("MYPY")},
             stdin=subprocess.DEVNULL,
