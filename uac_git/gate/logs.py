@@ -51,6 +51,8 @@ def _added(
 ) -> list[tuple[int, bytes]]:
     new = after.files[path]
     olds = [parent.files.get(path, b"") for parent in parents]
+    if new in olds:
+        return []
     if len(olds) == 1 and _grows(olds[0], new):
         skipped = olds[0].count(b"\n")
         return [(n + skipped, raw) for n, raw in logs.numbered(new[len(olds[0]) :])]

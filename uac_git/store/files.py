@@ -5,7 +5,9 @@ import secrets
 from pathlib import Path
 
 
-def replace_file(path: Path, data: bytes, scratch: Path, mode: int = 0o666) -> None:
+def replace_file(
+    path: Path, data: bytes, scratch: Path, mode: int = 0o666, durable: bool = False
+) -> None:
     """All at once. A symlink at `path` is replaced, never followed."""
     scratch.mkdir(parents=True, exist_ok=True)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -13,6 +15,9 @@ def replace_file(path: Path, data: bytes, scratch: Path, mode: int = 0o666) -> N
     try:
         with open(os.open(partial, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
             file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

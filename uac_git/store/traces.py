@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from uac_git.model.text import mentions, one_line
+from uac_git.store.blobs import read_blobs
 from uac_git.store.files import is_plain_file
 from uac_git.store.repository import Repository
-from uac_git.store.tree import read_blobs
 
 _BATCH_BYTES = 50 << 20
 _MOST_WORDS = 50
@@ -46,7 +46,7 @@ def traces_of(repo: Repository, words: Sequence[str]) -> list[str]:
 
 def _files(repo: Repository) -> Iterator[Path]:
     for folder, below, names in os.walk(repo.root):
-        # Objects are compressed, and the other two are git's and Python's own prose.
+        # Objects and mypy's cache are compressed, and hooks are not the owner's text.
         skipped = {repo.git_dir: {"objects", "hooks"}, repo.cache: {"mypy"}}
         below[:] = set(below) - skipped.get(Path(folder), set())
         yield from filter(is_plain_file, (Path(folder, name) for name in names))

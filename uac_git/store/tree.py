@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from uac_git.model.errors import Finding, RepositoryError
+from uac_git.model.errors import Finding
+from uac_git.store.blobs import read_files
 from uac_git.store.git import Git
 
 SETTINGS = "uac.toml"
@@ -48,8 +49,8 @@ class _Blobs(Mapping[str, bytes]):
                 raise KeyError(path)
             group = _group(path)
             paths = [other for other in self._blobs if _group(other) == group]
-            contents = read_blobs(self._git, (self._blobs[other] for other in paths))
-            self._read.update(zip(paths, contents, strict=True))
+            contents = read_files(self._git, {self._blobs[p]: p for p in paths})
+            self._read.update({p: contents[self._blobs[p]] for p in paths})
         return self._read[path]
 
     def __contains__(self, path: object) -> bool:
@@ -92,23 +93,6 @@ def _objection(path: str, mode: str) -> str | None:
     if path.startswith("constraints/") and path.endswith(".py") and not is_ours(path):
         return "would never run; name it like constraints/my_rule.py"
     return None
-
-
-def read_blobs(git: Git, blobs: Iterable[str]) -> list[bytes]:
-    request = "".join(f"{blob}\n" for blob in blobs).encode()
-    output = git.run("cat-file", "--batch=%(objectsize)", stdin=request)
-    contents, at = [], 0
-    while at < len(output):
-        start = output.index(b"\n", at) + 1
-        if not output[at : start - 1].isdigit():
-            raise RepositoryError(
-                f"git has lost objects in {git.root}; run `git fsck`, and restore a"
-                " backup"
-            )
-        end = start + int(output[at:start])
-        contents.append(output[start:end])
-        at = end + 1
-    return contents
 
 
 def unsafe_paths(git: Git, revision: str, known: str) -> list[Finding]:

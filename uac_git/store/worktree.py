@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from uac_git.model.errors import RepositoryError
 from uac_git.model.text import one_line
+from uac_git.store.blobs import read_files
 from uac_git.store.files import is_plain_file, replace_file
 from uac_git.store.git import Git
 from uac_git.store.repository import Repository
-from uac_git.store.tree import Changes, is_ours, read_blobs
+from uac_git.store.tree import Changes, is_ours
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,15 @@ def differences(
         for about, path in zip(fields[::2], fields[1::2], strict=False)
     ]
     content = {about[3]: known[path] for about, path in rows if known and path in known}
-    blobs = [
-        blob
-        for about, _ in rows
-        for blob in about[2:4]
-        if blob.strip("0") and blob not in content
-    ]
-    content.update(zip(blobs, read_blobs(git, blobs), strict=True))
+    content |= read_files(
+        git,
+        {
+            blob: path
+            for about, path in rows
+            for blob in about[2:4]
+            if blob.strip("0") and blob not in content
+        },
+    )
     return [
         Difference(path, mode, now, content.get(was), content.get(now))
         for (_, mode, was, now, _), path in rows
