@@ -194,7 +194,9 @@ def test_the_short_cut_gives_what_replay_gives(old, data):
     )
     [(_, first), (_, second)] = news
     steps = [first[:1], first[1:2] + second[:2], [*typed, first[2], second[2]]]
-    for step in data.draw(st.just(steps) | st.permutations(steps)):
+    # A checkpoint takes several writes in one step.
+    at_once = [[line for step in steps for line in step]]
+    for step in data.draw(st.sampled_from([steps, at_once]) | st.permutations(steps)):
         known = {line.id: line for line in lines}
         step = list({line.id: line for line in step if line.id not in known}.values())
         quick, lines = advance(replay(known.values()), step), [*known.values(), *step]

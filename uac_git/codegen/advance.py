@@ -6,11 +6,11 @@ It gives exactly what `replay` would, or None. A property test holds it to that.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from uac_git.codegen.records import Place, Shelves, place_of, replay_records
+from uac_git.codegen.records import Place, place_of, replay_records
 from uac_git.codegen.replay import fact_order, readers_of
 from uac_git.codegen.state import State
 from uac_git.model.lines import Fact, Line, Message, Read, Set
-from uac_git.model.schema import natural_key
+from uac_git.model.schema import key_index
 
 
 def advance(state: State, lines: Sequence[Line]) -> State | None:
@@ -85,10 +85,14 @@ def _typed(state: State, sets: list[Set]) -> State | None:
         f.message: place_of(state.messages[f.message]) for f in fresh.values()
     }
     new = replay_records(sets, state.types, fresh, places)
-    if new.misfits or new.twins or new.withheld or _meets_a_key(state, new):
+    keys = key_index(new.live.values(), state.types)
+    if new.misfits or new.twins or new.withheld or keys.keys() & state.keys.keys():
         return None
     return replace(
-        state, records=state.records | new.live, replaced=state.replaced | new.replaced
+        state,
+        records=state.records | new.live,
+        keys=state.keys | keys,
+        replaced=state.replaced | new.replaced,
     )
 
 
@@ -99,24 +103,6 @@ def _unread_tail(state: State) -> list[Fact]:
             break
         tail.append(fact)
     return tail[::-1]
-
-
-def _meets_a_key(state: State, new: Shelves) -> bool:
-    keyed = {
-        r.collection: kind
-        for r in new.live.values()
-        if (kind := state.types[r.collection]).key
-    }
-    keys = {
-        natural_key(keyed[r.collection], r.who, r.values)
-        for r in new.live.values()
-        if r.collection in keyed
-    }
-    return bool(keys) and any(
-        natural_key(keyed[r.collection], r.who, r.values) in keys
-        for r in state.records.values()
-        if r.collection in keyed
-    )
 
 
 def _read(state: State, reads: list[Read], sets: list[Set]) -> State | None:

@@ -8,7 +8,15 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from uac_git.model.lines import Cited, Fact, Message, Retire, Same, Set
-from uac_git.model.schema import OWNER, Field, Record, RecordType, Value, natural_key
+from uac_git.model.schema import (
+    OWNER,
+    Field,
+    Key,
+    Record,
+    RecordType,
+    Value,
+    natural_key,
+)
 from uac_git.model.times import instant
 from uac_git.model.values import fits
 
@@ -161,7 +169,7 @@ def _twins(
     records: Iterable[Record], types: Mapping[str, RecordType]
 ) -> dict[str, list[str]]:
     """Records with one natural key that contradict each other in nothing."""
-    groups: dict[tuple[str, ...], list[Record]] = defaultdict(list)
+    groups: dict[Key, list[Record]] = defaultdict(list)
     for record in records:
         kind = types[record.collection]
         if kind.key and all(map(record.values.__contains__, kind.key)):

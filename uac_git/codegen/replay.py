@@ -23,6 +23,7 @@ from uac_git.model.lines import (
     Supersede,
     Tombstone,
 )
+from uac_git.model.schema import key_index
 
 L = TypeVar("L", bound=Line)
 
@@ -45,6 +46,7 @@ def replay(lines: Collection[Line]) -> State:
     supported = [e for e in cited if all(map(fact_by_id.__contains__, e.facts))]
     types = replay_schema(e for e in edits if isinstance(e, Declare | Extend))
     shelves = replay_records(supported, types, fact_by_id, places)
+    known = shelves.withheld | shelves.retired | shelves.live
     live = {edit.id for edit in supported} - shelves.misfits
 
     reads = _only(Read, edits)
@@ -66,6 +68,7 @@ def replay(lines: Collection[Line]) -> State:
         records=shelves.live,
         retired=shelves.retired,
         withheld=shelves.withheld,
+        keys=key_index(known.values(), types),
         aliases=shelves.aliases,
         twins=shelves.twins,
         replaced=shelves.replaced,

@@ -1,6 +1,6 @@
 """A tree of files, with everything that follows from it worked out once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
 from uac_git.codegen.advance import advance
@@ -17,10 +17,19 @@ from uac_git.store import logs
 from uac_git.store.settings import read_settings
 from uac_git.store.tree import Changes, Files, Tree
 
+# Gives what parsing and replaying the files would, if it knows a quicker way.
+Restore = Callable[[Files], tuple[logs.Logs, State] | None]
+
 
 class Snapshot:
-    def __init__(self, tree: Tree, overview: Overview | None = None) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        overview: Overview | None = None,
+        restore: Restore | None = None,
+    ) -> None:
         """An `overview` vouches that the tree's code is what its logs give."""
+        self._restore = restore
         self.tree = tree
         self.files = tree.files
         self.is_vouched_for = overview is not None
@@ -40,12 +49,16 @@ class Snapshot:
         return read_settings(self.files)
 
     @cached_property
+    def _restored(self) -> tuple[logs.Logs, State] | None:
+        return self._restore(self.files) if self._restore else None
+
+    @cached_property
     def logs(self) -> logs.Logs:
-        return logs.parse(self.files)
+        return self._restored[0] if self._restored else logs.parse(self.files)
 
     @cached_property
     def state(self) -> State:
-        return replay(self.logs.lines.values())
+        return self._restored[1] if self._restored else replay(self.logs.lines.values())
 
     @cached_property
     def overview(self) -> Overview:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from uac_git.model.lines import Ack, Conflict, Fact, Message, Rule
-from uac_git.model.schema import Record, RecordType
+from uac_git.model.schema import Key, Record, RecordType
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class State:
     retired: dict[str, Record]
     # Left without a required field, so not rendered.
     withheld: dict[str, Record]
+    # Records by their natural key. A live one hides one that is not.
+    keys: dict[Key, str]
     # A record that was said to be the same as another, and the id that both go by.
     aliases: dict[str, str]
     # The aliases that rest only on a natural key, by the id that they go by.

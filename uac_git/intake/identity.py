@@ -10,15 +10,13 @@ from uac_git.model.lines import Fact
 from uac_git.model.schema import Record, RecordType, Value, natural_key
 from uac_git.model.times import instant
 
-Key = tuple[str, ...]
-
 
 class Identities:
     """Ids follow from content, so two clones give the same trip the same id."""
 
     def __init__(self, state: State, former: Iterable[Record] = ()) -> None:
         self._known = state.withheld | state.retired | state.records
-        self._keys: dict[str, dict[Key, str]] = {}
+        self._by_key = dict(state.keys)
         self._repeats: Counter[str] = Counter()
         self._state = state
         # In a rebuild: the superseded records, by collection and fact.
@@ -34,20 +32,10 @@ class Identities:
 
     def note(self, record: Record, kind: RecordType) -> None:
         if kind.key:
-            by_key = self._by_key(kind)
             if before := self._known.get(record.id):
-                by_key.pop(natural_key(kind, before.who, before.values), None)
-            by_key[natural_key(kind, record.who, record.values)] = record.id
+                self._by_key.pop(natural_key(kind, before.who, before.values), None)
+            self._by_key[natural_key(kind, record.who, record.values)] = record.id
         self._known[record.id] = record
-
-    def _by_key(self, kind: RecordType) -> dict[Key, str]:
-        if kind.collection not in self._keys:
-            self._keys[kind.collection] = {
-                natural_key(kind, record.who, record.values): record.id
-                for record in (self._known.values() if kind.key else ())
-                if record.collection == kind.collection
-            }
-        return self._keys[kind.collection]
 
     def for_new(
         self,
@@ -57,7 +45,7 @@ class Identities:
         facts: Sequence[Fact],
     ) -> str:
         key = natural_key(kind, who, values)
-        if known := self._by_key(kind).get(key):
+        if known := self._by_key.get(key):
             return known
         if former := self._predecessor(kind, who, values, facts):
             return former

@@ -13,13 +13,13 @@ from uac_git.codegen.snapshot import Snapshot
 from uac_git.intake.arrivals import Arrival, admit
 from uac_git.intake.draft import Draft
 from uac_git.intake.fitting import WHO, Row, fitted_rows
-from uac_git.intake.identity import Identities, Key
+from uac_git.intake.identity import Identities
 from uac_git.intake.records import person
 from uac_git.intake.rows import quoted, records_by_message, row_text, row_values
 from uac_git.intake.table import Outcome, Table
 from uac_git.model.ids import digest, make_id
 from uac_git.model.lines import DATA, Declare, Extend, Message, Set, Supersede
-from uac_git.model.schema import OWNER, Field, RecordType, Value, natural_key
+from uac_git.model.schema import OWNER, Field, Key, RecordType, Value, natural_key
 from uac_git.model.times import now
 
 SOURCE = "table"

@@ -1,6 +1,6 @@
 """Record types and records, with values as the logs spell them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Literal
 
@@ -13,6 +13,8 @@ Severity = Literal["critical", "warning", "info"]
 
 # Dates ("2019", "2019-05", "2019-05-04"), times ("09:30") and decimals are strings.
 Value = str | int | bool | list[str] | None
+# A collection, a person, and the values of the type's key.
+Key = tuple[str, ...]
 
 
 class Field(Struct, frozen=True, omit_defaults=True):
@@ -47,14 +49,23 @@ class Record(Struct, frozen=True, gc=False):
     said: str | None = None
 
 
-def natural_key(
-    kind: RecordType, who: str, values: Mapping[str, Value]
-) -> tuple[str, ...]:
+def natural_key(kind: RecordType, who: str, values: Mapping[str, Value]) -> Key:
     return (
         kind.collection,
         _folded(who),
         *[_folded(str(values.get(name) or "")) for name in kind.key],
     )
+
+
+def key_index(
+    records: Iterable[Record], types: Mapping[str, RecordType]
+) -> dict[Key, str]:
+    """The id of the last record with each natural key."""
+    return {
+        natural_key(kind, record.who, record.values): record.id
+        for record in records
+        if (kind := types[record.collection]).key
+    }
 
 
 @lru_cache(maxsize=4096)

@@ -3,16 +3,14 @@
 The note is keyed on the commit's id and this version's templates, so it is never stale.
 """
 
-import hashlib
 from contextlib import suppress
-from functools import cache
 
 import msgspec
 
 from uac_git.codegen.overview import Overview
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.model.settings import FORMAT, RENDERER
-from uac_git.model.shipped import TEMPLATES
+from uac_git.model.shipped import TEMPLATES, fingerprint
 from uac_git.store.files import replace_file
 from uac_git.store.repository import Repository
 
@@ -36,10 +34,5 @@ def vouch(repo: Repository, commit: str, snapshot: Snapshot) -> None:
 
 
 def _key(commit: str) -> str:
-    return f"{commit} {FORMAT} {RENDERER} {_templates()}"
-
-
-@cache
-def _templates() -> str:
-    files = sorted([*TEMPLATES.rglob("*.py"), *TEMPLATES.glob("*.toml")])
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    templates = fingerprint(TEMPLATES, "**/*.py", "*.toml")
+    return f"{commit} {FORMAT} {RENDERER} {templates}"

@@ -15,6 +15,7 @@ from uac_git.model.errors import Finding, InputError
 from uac_git.model.results import Estimate
 from uac_git.model.text import one_line
 from uac_git.model.times import parse_day
+from uac_git.operations.checkpoint import Checkpoint
 from uac_git.operations.vouching import vouch, vouched
 from uac_git.sandbox.run import Sandbox
 from uac_git.store.hooks import install_hooks
@@ -45,6 +46,7 @@ class Workspace:
         self.confirm = confirm
         self._choices = dict(choices or {})
         self.finder: Finder | None = None
+        self.checkpoint = Checkpoint(repo)
         self._last: tuple[str, Snapshot] | None = None
         self._runs: list[tuple[Files, date, list[list[Raised] | Finding]]] = []
 
@@ -60,7 +62,9 @@ class Workspace:
         last = self._last
         if last is None or last[0] != commit:
             last = self._last = commit, Snapshot(
-                read_tree(self.repo.git, commit), vouched(self.repo, commit)
+                read_tree(self.repo.git, commit),
+                vouched(self.repo, commit),
+                self.checkpoint.restore,
             )
         return last[1]
 

@@ -17,6 +17,7 @@ from uac_git.model.settings import RENDERER
 from uac_git.model.text import count
 from uac_git.model.times import now
 from uac_git.operations.alerts import evaluate
+from uac_git.operations.checkpoint import MANY_LINES
 from uac_git.operations.repair import mended
 from uac_git.operations.views import refresh_views
 from uac_git.operations.workspace import Workspace
@@ -171,6 +172,9 @@ class Write:
         raised, cleared = alert_changes(
             self._before or self._check(first), self._check(head)
         )
+        # Not after a large import, which needs the most memory as it is.
+        if self.commits and len(self._lines) < MANY_LINES:
+            self.workspace.checkpoint.save(self.commits[-1].id, head)
         new = {line.id for line in self._lines}
         left = [fact for fact in head.state.untyped if fact.id in new]
         self.result = WriteResult(
