@@ -63,6 +63,8 @@ def create(
         git = Git(root)
         git.run("init", "--quiet", "--initial-branch=main")
         repo = Repository(root, root / ".git")
+        for sample in repo.git_dir.glob("hooks/*.sample"):
+            sample.unlink()
         commit = build_commit(
             git, build_tree(repo, git, None, files), [], "init: 0 facts\n"
         )

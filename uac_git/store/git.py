@@ -24,6 +24,8 @@ _CONFIG = (
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
     "core.fsync=objects,reference",
+    # A reflog of our commits would only repeat `git log`. One that exists is kept up.
+    "core.logAllRefUpdates=false",
     "i18n.commitEncoding=UTF-8",
 )
 

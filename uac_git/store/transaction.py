@@ -16,6 +16,7 @@ from uac_git.store import worktree
 from uac_git.store.commits import build_commit, build_tree
 from uac_git.store.files import replace_file
 from uac_git.store.git import Git
+from uac_git.store.packing import repack_if_due
 from uac_git.store.purge import purge
 from uac_git.store.repository import Repository
 from uac_git.store.tree import Changes
@@ -28,8 +29,6 @@ _UNFINISHED = {
     "rebase-apply": "rebase",
 }
 _BUSY, _PURGE = "uac.busy", "uac.purge"
-_REPACK_AT_OBJECTS = 120
-_REPACK_AT_KIB = 200_000
 
 
 class Transaction:
@@ -72,7 +71,7 @@ class Transaction:
             raise
         worktree.update(self.repo, self.git, changes)
         journal.unlink()
-        self._repack()
+        repack_if_due(self.git)
 
     @contextmanager
     def touching_refs(self) -> Iterator[None]:
@@ -122,12 +121,6 @@ class Transaction:
                 " main`"
             )
         _refuse_busy_index(self.repo.git_dir / "index.lock")
-
-    def _repack(self) -> None:
-        # Each commit stores whole new copies of the logs until they are packed.
-        objects, _, kib, _ = self.git.text("count-objects").split()
-        if int(objects) > _REPACK_AT_OBJECTS or int(kib) > _REPACK_AT_KIB:
-            self.git.ask("repack", "-d", "-q", "--geometric=2", "--window-memory=100m")
 
 
 @contextmanager
