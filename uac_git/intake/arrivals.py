@@ -1,6 +1,6 @@
 """Which incoming messages are new, with the id and the position that each one gets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -75,13 +75,14 @@ def _undone(head: Snapshot, message: Message) -> bool:
     return message.id in head.logs.lines and message.id not in head.state.messages
 
 
-def _placed(head: Snapshot, messages: Iterable[Message]) -> list[Message]:
+def _placed(head: Snapshot, messages: Collection[Message]) -> list[Message]:
     """Where `said` can't tell two messages apart, the one that came later follows."""
-    last: dict[str | None, int] = {}
+    last = dict.fromkeys((message.said for message in messages), -1)
     for message in head.state.messages.values():
-        last[message.said] = max(message.position, last.get(message.said, -1))
+        if message.said in last:
+            last[message.said] = max(message.position, last[message.said])
     placed = []
     for message in messages:
-        last[message.said] = max(message.position, last.get(message.said, -1) + 1)
+        last[message.said] = max(message.position, last[message.said] + 1)
         placed.append(replace(message, position=last[message.said]))
     return placed

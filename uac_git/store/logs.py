@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -144,12 +145,14 @@ def path_of(line: Line) -> str:
 def appended(files: Files, lines: Iterable[Line]) -> dict[str, bytes]:
     """The new content of each log that these lines go to."""
     # Not lists of rows, which would hold a large import twice.
-    parts: dict[str, io.BytesIO] = {}
+    added: dict[str, io.BytesIO] = defaultdict(io.BytesIO)
     for line in lines:
-        path = path_of(line)
-        if path not in parts:
-            old = files.get(path, b"").removesuffix(b"\n")
-            parts[path] = io.BytesIO()
-            parts[path].writelines([old, b"\n"] if old else [])
-        parts[path].writelines([encode(line), b"\n"])
-    return {path: content.getvalue() for path, content in parts.items()}
+        added[path_of(line)].writelines([encode(line), b"\n"])
+    return {
+        path: _ended(files.get(path, b"")) + added.pop(path).getvalue()
+        for path in list(added)
+    }
+
+
+def _ended(data: bytes) -> bytes:
+    return data if not data or data.endswith(b"\n") else data + b"\n"
