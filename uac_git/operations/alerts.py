@@ -11,6 +11,7 @@ from uac_git.model.errors import Finding
 from uac_git.model.ids import make_id
 from uac_git.model.lines import Ack
 from uac_git.model.results import SEVERITIES, Alert, CheckResult, Evidence
+from uac_git.model.times import now
 from uac_git.operations.workspace import Workspace, up_to_date
 
 COMMON_SENSE = "common_sense"
@@ -19,9 +20,10 @@ COMMON_SENSE = "common_sense"
 def evaluate(
     workspace: Workspace,
     snapshot: Snapshot,
-    today: date,
+    today: date | None = None,
     damage: Sequence[Finding] = (),
 ) -> CheckResult:
+    today = today or now(snapshot.settings).date()
     errors = list(damage)
     if not snapshot.is_vouched_for:
         snapshot = up_to_date(snapshot)

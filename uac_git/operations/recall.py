@@ -8,7 +8,7 @@ from uac_git.engines.choice import setting
 from uac_git.model.errors import InputError
 from uac_git.model.results import CHANNELS, Channel, Hits
 from uac_git.model.text import storable
-from uac_git.model.times import now, parse_period
+from uac_git.model.times import parse_period
 from uac_git.operations.alerts import evaluate
 from uac_git.operations.views import as_it_stands
 from uac_git.operations.workspace import Workspace
@@ -52,7 +52,7 @@ def context(
     from uac_git.recall.context import build_context
 
     snapshot, damage = as_it_stands(workspace)
-    check = evaluate(workspace, snapshot, now(snapshot.settings).date(), damage)
+    check = evaluate(workspace, snapshot, damage=damage)
     return build_context(finder(workspace), check, question, budget, channels, ids)
 
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.model.errors import Finding, UacError
 from uac_git.model.results import CheckResult
-from uac_git.model.times import now
 from uac_git.operations.alerts import evaluate
 from uac_git.operations.repair import lost_findings
 from uac_git.operations.workspace import Workspace
@@ -25,8 +24,7 @@ def refresh_views(workspace: Workspace) -> tuple[CheckResult, str]:
         commit = repo.head()
         try:
             snapshot, damage = as_it_stands(workspace)
-            today = now(snapshot.settings).date()
-            result = evaluate(workspace, snapshot, today, damage)
+            result = evaluate(workspace, snapshot, damage=damage)
         except UacError as error:
             _write_view(workspace, "ALERTS.md", render_failure(str(error)))
             with suppress(OSError):

@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 from uac_git.codegen.constraints import rule_names, rule_path
 from uac_git.codegen.overview import Raised
 from uac_git.codegen.snapshot import Snapshot
-from uac_git.engines.choice import Engine, choose_engine
 from uac_git.intake.draft import STANDARD, Draft
 from uac_git.model.errors import Finding, InputError
 from uac_git.model.results import Estimate
@@ -25,6 +24,7 @@ from uac_git.store.transaction import finish_interrupted
 from uac_git.store.tree import Files, read_tree
 
 if TYPE_CHECKING:
+    from uac_git.engines.choice import Engine
     from uac_git.recall.finder import Finder
 
 # Told the step, how much of it is done, and how much there is.
@@ -46,7 +46,7 @@ class Workspace:
         self.confirm = confirm
         self._choices = dict(choices or {})
         self.finder: Finder | None = None
-        self.checkpoint = Checkpoint(repo)
+        self._checkpoint = Checkpoint(repo)
         self._last: tuple[str, Snapshot] | None = None
         self._runs: list[tuple[Files, date, list[list[Raised] | Finding]]] = []
 
@@ -64,7 +64,7 @@ class Workspace:
             last = self._last = commit, Snapshot(
                 read_tree(self.repo.git, commit),
                 vouched(self.repo, commit),
-                self.checkpoint.restore,
+                self._checkpoint.restore,
             )
         return last[1]
 
@@ -73,6 +73,10 @@ class Workspace:
         if not snapshot.is_vouched_for and up_to_date(snapshot) is snapshot:
             vouch(self.repo, commit, snapshot)
         self._last = commit, snapshot
+
+    def save_checkpoint(self) -> None:
+        if self._last:
+            self._checkpoint.save(*self._last)
 
     def head(self) -> Snapshot:
         finish_interrupted(self.repo)
@@ -111,7 +115,10 @@ class Workspace:
         self._runs = [(code, today, results), *self._runs[:2]]
         return results
 
-    def engine(self, name: str | None) -> Engine:
+    def engine(self, name: str | None) -> "Engine":
+        # Reads need no engine, and the start hook is in a hurry.
+        from uac_git.engines.choice import choose_engine
+
         return choose_engine(
             self._choices | ({"engine": name} if name else {}), self.repo.config
         )

@@ -1,33 +1,32 @@
-"""What every write does: lock, mend, gate, commit, and report what changed."""
+"""What every write does: lock, mend, gate and commit."""
 
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from uac_git.codegen.snapshot import Snapshot
 from uac_git.engines.choice import Engine
 from uac_git.engines.models.engine import ModelEngine
 from uac_git.gate.gate import gate
 from uac_git.model.errors import EngineError, GateError, UacError
-from uac_git.model.lines import Fact, Line, Message
-from uac_git.model.results import CheckResult, Commit, Evidence, Tokens, WriteResult
+from uac_git.model.lines import Line
+from uac_git.model.results import CheckResult, Commit, Tokens, WriteResult
 from uac_git.model.settings import RENDERER
 from uac_git.model.text import count
-from uac_git.model.times import now
 from uac_git.operations.alerts import evaluate
 from uac_git.operations.checkpoint import MANY_LINES
+from uac_git.operations.outcome import outcome
 from uac_git.operations.repair import mended
 from uac_git.operations.views import refresh_views
 from uac_git.operations.workspace import Workspace
-from uac_git.reports.changes import alert_changes, outranked, record_changes
 from uac_git.reports.commit_messages import change_paragraphs, commit_message
 from uac_git.store.history import mark_whole
 from uac_git.store.transaction import Transaction, transaction
 from uac_git.store.tree import Changes, is_ours
 
-_MOST_NOTES = 10
 _REFUSAL = "the gate refused the change; nothing of it was stored"
 
 
@@ -111,7 +110,8 @@ class Write:
         )
         with ThreadPoolExecutor(1) as pool:
             # The rules run while mypy does.
-            checks = pool.map(self._check, (head, after) if changed else ())
+            check = partial(evaluate, self.workspace)
+            checks = pool.map(check, (head, after) if changed else ())
             if findings := gate(after, [head], repo.cache):
                 raise GateError(_REFUSAL, findings)
             if changed:
@@ -143,7 +143,7 @@ class Write:
                 parents, changes, commit_message(subject, [], self._run)
             )
         # While HEAD is still the old one, as a check fills the caches with its text.
-        self._before = self._before or self._check(self._first or head)
+        self._before = self._before or evaluate(self.workspace, self._first or head)
         if purge:
             self.held.purge_afterwards()
         self.move_to(commit, after, subject, refs)
@@ -161,39 +161,18 @@ class Write:
         self.workspace.keep(commit, snapshot)
         self.commits.append(Commit(commit, subject))
 
-    def _check(self, snapshot: Snapshot) -> CheckResult:
-        today = now(snapshot.settings).date()
-        return evaluate(self.workspace, snapshot, today)
-
     def finish(self) -> None:
-        after, _ = refresh_views(self.workspace)
-        head = self.workspace.head()
-        first = self._first or head
-        raised, cleared = alert_changes(
-            self._before or self._check(first), self._check(head)
-        )
-        # Not after a large import, which needs the most memory as it is.
-        if self.commits and len(self._lines) < MANY_LINES:
-            self.workspace.checkpoint.save(self.commits[-1].id, head)
-        new = {line.id for line in self._lines}
-        left = [fact for fact in head.state.untyped if fact.id in new]
-        self.result = WriteResult(
+        result = outcome(self.workspace, self._first, self._before, self._lines)
+        self.result = replace(
+            result,
             engine=self.engine,
             tokens=self.model.meter.total if self.model else None,
             commits=self.commits,
-            messages=sum(isinstance(line, Message) for line in self._lines),
-            facts=sum(isinstance(line, Fact) for line in self._lines),
-            records=record_changes(first.state, head.state),
-            raised=raised,
-            cleared=cleared,
-            left_untyped=[
-                Evidence(f.id, f.said, f.speaker, f.quote) for f in left[-_MOST_NOTES:]
-            ],
-            errors=after.errors,
-            pending=after.pending,
-            untyped=after.untyped,
-            notes=self.notes + outranked(self._lines, head.state)[:_MOST_NOTES],
+            notes=self.notes + result.notes,
         )
+        # Not after a large import, which needs the most memory as it is.
+        if self.commits and len(self._lines) < MANY_LINES:
+            self.workspace.save_checkpoint()
 
 
 @contextmanager
