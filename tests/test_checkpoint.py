@@ -64,7 +64,7 @@ def test_it_is_not_used_for_other_logs(alarmed, saved):
 
 def test_it_is_not_used_by_other_code_or_when_damaged(saved, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoint, "_version", lambda: "another")
+        patch.setattr(checkpoint, "_VERSION", "another")
         assert not restored()
     whole = saved.read_bytes()
     for damaged in (b"", whole[:-9], whole.replace(b"quokka", b"wombat")):

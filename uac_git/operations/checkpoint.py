@@ -30,6 +30,8 @@ from uac_git.store.tree import Files
 
 # Fewer lines than this replay in less time than a save takes.
 MANY_LINES = 1_000
+# Taken at import, as an upgrade can change the files under a running process.
+_VERSION = fingerprint(PACKAGE, "model/*.py", "store/logs.py", "codegen/*.py")
 _CLASSES = {c.__name__: c for c in (*get_args(Line), Field, Record, RecordType, State)}
 
 
@@ -93,14 +95,14 @@ class Checkpoint:
                 path: _measure(snapshot.files[path])
                 for path in filter(logs.is_log, snapshot.files)
             }
-            header = msgspec.json.encode(_Header(_version(), covers, zlib.crc32(body)))
+            header = msgspec.json.encode(_Header(_VERSION, covers, zlib.crc32(body)))
             replace_file(self._file, b"\n".join([header, body]), self._repo.cache)
             self._is_saved = True
 
 
 def _added(header: _Header, files: Files) -> Files | None:
     """What follows the part of each log that is covered. None if that part differs."""
-    if header.version != _version() or not header.covers.keys() <= files.keys():
+    if header.version != _VERSION or not header.covers.keys() <= files.keys():
         return None
     added = {path: files[path] for path in filter(logs.is_log, files)}
     for path, (size, digest) in header.covers.items():
@@ -116,7 +118,3 @@ def _added(header: _Header, files: Files) -> Files | None:
 
 def _measure(data: bytes | memoryview) -> tuple[int, str]:
     return len(data), hashlib.sha256(data).hexdigest()
-
-
-def _version() -> str:
-    return fingerprint(PACKAGE, "model/*.py", "store/logs.py", "codegen/*.py")
