@@ -25,23 +25,26 @@ def check(today: date) -> list[Alert]:
         if trip.status != "booked" or latest(trip.end or trip.start) < today:
             continue
         held = [one for one in passports if same_person(one, trip)]
-        if not held or is_home(trip, held):
+        homes = own_countries(trip, held)
+        if not held or (trip.country or "").upper() in homes:
             continue
         # One good passport is enough, so judge the one that is sure to last longest.
         best = max(held, key=lambda one: (earliest(one.expires), latest(one.expires)))
-        if alert := compare(best, trip):
+        # A journey within one country may be at home, or one leg of a trip abroad.
+        is_inland = not homes and trip.origin and trip.origin == trip.country
+        if alert := compare(best, trip, bool(is_inland)):
             alerts.append(alert)
     return alerts
 
 
-def is_home(trip: Trip, held: list[Passport]) -> bool:
-    """Whether the trip is to the traveller's own country, by passport or by home."""
+def own_countries(trip: Trip, held: list[Passport]) -> list[str]:
+    """The traveller's, by passport or by home."""
     homes = [a for a in attributes if a.name.lower() == "home" and same_person(a, trip)]
     countries = [one.country for one in held] + [one.country for one in homes]
-    return (trip.country or "").upper() in [one.upper() for one in countries if one]
+    return [one.upper() for one in countries if one]
 
 
-def compare(passport: Passport, trip: Trip) -> Alert | None:
+def compare(passport: Passport, trip: Trip, is_inland: bool) -> Alert | None:
     finding = assess(passport.expires, trip.end or trip.start)
     if finding is None:
         return None
@@ -53,6 +56,8 @@ def compare(passport: Passport, trip: Trip) -> Alert | None:
             "Many countries require six months of validity beyond the stay: "
             "check the entry rules, and renew it if it falls short."
         )
+    if is_inland:
+        severity, advice = "info", f"If that is abroad for you, it matters. {advice}"
     message = (
         f"Passport conflict: {whose(passport)} passport (valid until "
         f"{spell(passport.expires)}) {gap} {whose(trip)} trip to {trip.destination} "

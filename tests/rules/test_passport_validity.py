@@ -45,6 +45,15 @@ def test_the_alert_is_as_sure_as_the_expiry(expires, severity, words):
     assert words in alert.message
 
 
+def test_a_journey_within_one_country_is_a_note_unless_it_is_known_to_be_abroad():
+    trip = TOKYO | {"origin": "JP"}
+    (unsure,) = alerts_for(
+        TODAY, passports=[without(EXPIRING, "country")], trips=[trip]
+    )
+    (abroad,) = alerts_for(TODAY, passports=[EXPIRING], trips=[trip])
+    assert (unsure.severity, abroad.severity) == ("info", "critical")
+
+
 def test_six_months_to_the_day_is_enough():
     assert alerts_for(TODAY, passports=[{"expires": "2026-03-15"}], trips=[TOKYO]) == []
 
