@@ -48,6 +48,7 @@ _STEP = r"(?:this (?=past|coming))?(?P<step>last|past|this|coming|next)"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)})"
 _SHORT_WEEKDAY = r"(?:mon|tues?|weds?|thu|thurs?|fri|sat|sun)"
 _ON_WEEKDAY = rf"(?:(?:[a-z]{{3,6}}day|{_SHORT_WEEKDAY}),? )?"
+_ORDERED = "|".join(GRAMMAR.in_order("ordered"))
 _SLASHED = r"(?P<one>[0-9]{1,2})/(?P<two>[0-9]{1,2})"
 
 
@@ -161,7 +162,7 @@ def _day_of_month(match: re.Match[str], view: Viewpoint) -> Period | None:
 def _stepped(match: re.Match[str], view: Viewpoint) -> Period | None:
     if not view.today or _is_not_from_today(match):
         return None
-    step, unit = _STEPS[match["step"]], match["unit"]
+    step, unit = _STEPS.get(match["step"], 0), match["unit"]
     if unit == "year":
         return Period.of(view.today.year + step)
     if unit == "month":
@@ -223,7 +224,9 @@ FORMS = (
     ),
     Form(_whole(rf"{_SLASHED}/(?P<year>[2-4][0-9])"), _numeric),
     Form(_whole(rf"{_SLASHED}(?![/0-9]| of)"), _numeric, GRAMMAR["before_numeric"]),
-    # Fractions and scores seldom come as a range, or look like 12/21.
+    # Fractions and scores seldom come with a time or a weekday, in a range or as 12/21.
+    Form(_whole(rf"{_SLASHED}(?=,? (?:at |@ ?)?[0-9]+(?::| ?[ap]m| ?-))"), _numeric),
+    Form(_whole(rf"(?=[a-z]){_ON_WEEKDAY}{_SLASHED}(?!/)"), _numeric),
     Form(_whole(rf"{_SLASHED}(?= ?(?:-|to|thru|through) ?[0-9]{{1,2}}/)"), _numeric),
     Form(_whole(rf"(?:(?<=[0-9]-)|(?<=[0-9] - )){_SLASHED}(?!/)"), _numeric),
     Form(
@@ -245,7 +248,7 @@ FORMS = (
     Form(_whole(rf"(?:{_STEP} )?{_WEEKDAY}(?: (?P<weeks>last|next) week)?"), _weekday),
     Form(_whole(rf"{_STEP} (?P<weekday>{_SHORT_WEEKDAY})"), _weekday),
     Form(_whole(rf"(?P<weekday>{_SHORT_WEEKDAY})(?<!sun)"), _weekday, _BEFORE_SHORT),
-    Form(_whole(rf"{LENGTH} from (?:this )?{_WEEKDAY}"), _weekday),
+    Form(_whole(rf"{LENGTH} (?:from|(?<=a week )on) (?:this )?{_WEEKDAY}"), _weekday),
     Form(
         _whole(
             rf"(?<!in ){_ON_WEEKDAY}the (?P<day>[0-3]?[0-9])(?:st|nd|rd|th)"
@@ -253,6 +256,12 @@ FORMS = (
         ),
         _day_of_month,
     ),
+    Form(
+        _whole(rf"(?:the )?(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)(?! (?:{_ORDERED})\b)"),
+        _day_of_month,
+        GRAMMAR["before_day"],
+    ),
+    Form(_whole(r"(?<=end of )(?P<step>the )?(?P<unit>month|year)"), _stepped),
     Form(_whole(rf"{_STEP} (?P<unit>weekend|week|month|year)"), _stepped),
     Form(_whole(rf"{_STEP} (?P<season>spring|summer|fall|autumn)"), _season),
     Form(

@@ -1,8 +1,8 @@
 """Find the dates in a text, and resolve them against the day it was said."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from uac_git.engines.language.date_forms import FORMS, Form, Viewpoint
@@ -52,8 +52,7 @@ def find_dates(
     text: str, said: date | None, order: DateOrder | None, tense: Tense | None = None
 ) -> list[DateSpan]:
     """Without a tense, each date takes that of the verb nearest to it."""
-    folded = fold(text)
-    phrases = list(_phrases(text, folded))[::-1] if _HINT.search(folded) else []
+    folded, phrases = fold(text), _phrases(text)[::-1]
     order = order or _order_shown(phrases)
     spans: list[DateSpan] = []
     while phrases:
@@ -93,15 +92,18 @@ def _order_shown(phrases: list[_Phrase]) -> DateOrder | None:
     return None
 
 
-def _phrases(text: str, folded: str) -> Iterator[_Phrase]:
-    found = [
-        _Phrase(m, form) for form in FORMS for m in re.finditer(form.pattern, folded)
-    ]
-    done = 0
+# The same text is read in each tense.
+@lru_cache(maxsize=64)
+def _phrases(text: str) -> list[_Phrase]:
+    folded = fold(text)
+    forms = FORMS if _HINT.search(folded) else ()
+    found = [_Phrase(m, f) for f in forms for m in re.finditer(f.pattern, folded)]
+    phrases: list[_Phrase] = []
     for phrase in sorted(found, key=lambda p: (p.match.start(), -p.match.end())):
-        if phrase.match.start() >= done and _is_date(phrase, text):
-            done = phrase.match.end()
-            yield phrase
+        is_clear = not phrases or phrase.match.start() >= phrases[-1].match.end()
+        if is_clear and _is_date(phrase, text):
+            phrases.append(phrase)
+    return phrases
 
 
 def _is_date(phrase: _Phrase, text: str) -> bool:
