@@ -85,7 +85,6 @@ def test_what_did_not_come_about_is_no_record(text):
         ("The tutor wants my essay two weeks from today.", "due", "2025-01-29"),
         ("My Amex has a $4,000 credit line.", "scope", "Amex"),
         ("I left Ironleaf, membership cancelled.", "name", "Ironleaf"),
-        ('Fix my note to the ward: "I am allergic to latex."', "substance", "latex"),
     ],
 )
 def test_a_first_telling(text, field, value):

@@ -10,6 +10,8 @@ from tests.offline.stories import records_after
         ("Dr. Patel prescribed Zorblax for my back.", {"name": "Zorblax"}),
         ("I take zorblaxin 20 mg.", {"name": "zorblaxin", "dose": "20 mg"}),
         ("Can I take ibuprofen with my warfarin?", {"name": "warfarin"}),
+        ("Can I drink while on Flagyl?", {"name": "Flagyl"}),
+        ("I take a baby aspirin to keep my levels down.", {"name": "aspirin"}),
         ("Took my metformin this morning.", {"name": "metformin"}),
         ("day 2 of metronidazole and food is vile", {"name": "metronidazole"}),
         ("can't sleep since starting prednisone", {"name": "prednisone"}),

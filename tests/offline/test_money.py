@@ -63,7 +63,7 @@ def test_a_payment_spells_names_as_the_records_do():
         "paid the vet $80 from Chase checking",
     )
     assert fields("payments", "payee account", *lines) == [
-        ("Boxly, the snack", "Chase savings account"),
+        ("Boxly", "Chase savings account"),
         ("vet", "Chase checking"),
     ]
 

@@ -19,6 +19,7 @@ def profile_after(*lines):
             {"name": "nationality", "value": "Irish", "country": "IE"},
         ),
         ("I really love jazz.", {"topic": "jazz", "stance": "likes"}),
+        ("Likes jazz", {"topic": "jazz", "stance": "likes"}),
         ("I don't like olives.", {"topic": "olives", "stance": "dislikes"}),
         ("I don't eat pork.", {"topic": "pork", "stance": "avoids"}),
         ("My sis Priya rang.", {"name": "Priya", "relation": "sister"}),

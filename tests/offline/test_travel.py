@@ -35,6 +35,10 @@ def trips_after(*lines):
         ("we're doing Japan 3-9 May", "Japan JP 2025-05-03 2025-05-09 booked"),
         ("Work is sending me to Oslo on May 3.", "Oslo NO 2025-05-03 booked"),
         ("Flying Leeds to Porto on May 3.", "Porto PT 2025-05-03 booked"),
+        (
+            "I'll be in San Antonio May 3-9.",
+            "San Antonio US 2025-05-03 2025-05-09 booked",
+        ),
         ("Flying to Zorbla Bay on May 3.", "Zorbla Bay 2025-05-03 booked"),
         ("toying with Peru, 3-9 May", "Peru PE 2025-05-03 2025-05-09 idea"),
         (
@@ -54,6 +58,11 @@ def trips_after(*lines):
 )
 def test_a_trip_is_as_exact_as_its_words(text, trip):
     assert trips_after(text) == [trip]
+
+
+def test_a_trip_keeps_the_country_that_it_starts_from():
+    [trip] = records_after("Flying from Denver to Boston on May 3.")
+    assert (trip["origin"], trip["destination"]) == ("US", "Boston")
 
 
 def test_two_places_with_their_own_dates_are_two_trips():
@@ -146,6 +155,8 @@ def test_booking_an_idea_keeps_one_trip():
         ("I checked my passport. It runs out on June 12.", {"expires": "2025-06-12"}),
         ("passport exp 11/18/27", {"expires": "2027-11-18"}),
         ("They want my passport expiry, which is May 2027.", {"expires": "2027-05"}),
+        ("My passport expires in May, do I need to renew?", {"expires": "2025-05"}),
+        ("I didn't realise my passport expires in May.", {"expires": "2025-05"}),
         ("My passport doesn't expire until 2030.", {"expires": "2030"}),
         (
             "My wife's Irish passport is valid until 25/03/2026.",

@@ -70,6 +70,9 @@ class Period(NamedTuple):
         middle = add_days(self.first, (self.days - 1) // 2).isoformat()
         return middle[: 10 if self.days == 1 else 7 if self.days <= 31 else 4]
 
+    def shifted(self, days: int) -> "Period":
+        return Period(add_days(self.first, days), add_days(self.last, days))
+
     def gap(self, other: "Period") -> int:
         """The days between the two: 0 if they overlap."""
         return max(0, (other.first - self.last).days, (self.first - other.last).days)

@@ -25,6 +25,11 @@ class WordLists(dict[str, frozenset[str]]):
         self._lists = tomllib.loads(path.read_text(encoding="utf-8"))
         super().__init__({name: frozenset(self.in_order(name)) for name in self._lists})
 
+    def __getattr__(self, name: str) -> frozenset[str]:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
     def in_order(self, name: str) -> list[str]:
         return str(self._lists[name]).split()
 

@@ -1,25 +1,24 @@
 """The records of one collection as a batch changes them, and the edits that do it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from uac_git.engines.language.periods import Period
 from uac_git.engines.offline.reading.clause import Clause
-from uac_git.model.reply import AnyProposal, FieldValue, RetireRecord, SetRecord
+from uac_git.model.reply import FieldValue, RetireRecord, SetRecord
 from uac_git.model.schema import Record, Value
 
 # A lookup sees at most this many records, so that a batch takes linear time.
 _CANDIDATES = 64
-
 # People report a change some weeks late, but seldom later.
 _LATE_DAYS = 31
-# The key under which every record is filed.
-ANY = ""
+_parse = lru_cache(maxsize=4096)(Period.parse)
 
 Values = Mapping[str, Value]
 Keys = Callable[[Values], Iterable[str]]
+Edits = list[SetRecord | RetireRecord]
 
 
 @dataclass(eq=False)
@@ -31,8 +30,7 @@ class Entry:
     live: bool = True
 
     def period(self, field: str) -> Period | None:
-        value = self.values.get(field)
-        return Period.parse(value) if value else None
+        return _parse(str(self.values.get(field)))
 
     def is_newer_than(self, when: Period | None) -> bool:
         """What ended long before the record was stated was some earlier one."""
@@ -45,61 +43,55 @@ class Ledger:
     collection: str
     # The names under which a record with some values can be found.
     keys: Keys
-    edits: list[AnyProposal]
-    labels: Iterator[str]
+    records: Sequence[Record]
+    edits: Edits
     others: Mapping[str, "Ledger"]
-    # Filed on first use, as most statements touch few collections.
-    records: list[Record] = field(default_factory=list)
 
     @cached_property
     def _index(self) -> dict[tuple[str, str], list[Entry]]:
-        index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-        for record in sorted(self.records, key=lambda record: record.said or ""):
+        index = defaultdict(list)
+        own = (one for one in self.records if one.collection == self.collection)
+        for record in sorted(own, key=lambda record: record.said or ""):
             entry = Entry(record.id, record.who, dict(record.values), record.said or "")
-            for key in {key.casefold() for key in (ANY, *self.keys(entry.values))}:
-                index[record.who.casefold(), key].append(entry)
+            for key in self._keys(entry):
+                index[key].append(entry)
         return index
 
-    def find(self, who: str, key: str = ANY) -> list[Entry]:
+    def _keys(self, entry: Entry) -> set[tuple[str, str]]:
+        keys = ["", *self.keys(entry.values)]
+        return {(entry.who.casefold(), key.casefold()) for key in keys}
+
+    def find(self, who: str, key: str = "") -> list[Entry]:
         """The most recently mentioned come first. Those retired in this batch count."""
         entries = self._index.get((who.casefold(), key.casefold()), [])
         return list(dict.fromkeys(reversed(entries[-_CANDIDATES:])))
 
-    def latest(self, who: str, key: str = ANY) -> Entry | None:
+    def latest(self, who: str, key: str = "") -> Entry | None:
         return next(iter(self.find(who, key)), None)
 
-    def update(self, entry: Entry, values: Values, sources: Sequence[Clause]) -> None:
-        self.set(entry, entry.who, values, sources)
-
     def set(
-        self, entry: Entry | None, who: str, values: Values, sources: Sequence[Clause]
+        self, entry: Entry | None, values: Values, *story: Clause | None, who: str = ""
     ) -> None:
-        """Without an entry, make a new record."""
-        entry = entry or Entry(next(self.labels), who, {})
-        said = sources[0].facts[0].said or ""
+        """Without an entry, make a new record: by default, the speaker's."""
+        facts = [fact for clause in story if clause for fact in clause.facts]
+        label, said = f"new{len(self.edits) + 1}", facts[0].said or ""
+        entry = entry or Entry(label, who or next(filter(None, story)).speaker, {})
         if said >= entry.said:
             entry.values |= values
             entry.said, entry.live = said, True
         else:
             entry.values = {**values, **entry.values}
-        self.file(entry)
+        for key in self._keys(entry):
+            self._index[key].append(entry)
         fields = [FieldValue(name, value) for name, value in values.items()]
-        cited = _citations(sources)
-        self._add(SetRecord(self.collection, fields, cited, entry.ref, entry.who))
-
-    def retire(self, entry: Entry, source: Clause) -> None:
-        entry.live = entry.live and (source.facts[0].said or "") < entry.said
-        self._add(RetireRecord(entry.ref, _citations([source])))
-
-    def _add(self, edit: AnyProposal) -> None:
+        cited = list(dict.fromkeys(fact.id for fact in facts))
+        edit = SetRecord(self.collection, fields, cited, entry.ref, entry.who)
         if edit not in self.edits[-4:]:
             self.edits.append(edit)
 
-    def file(self, entry: Entry) -> None:
-        for key in (ANY, *self.keys(entry.values)):
-            entries = self._index[entry.who.casefold(), key.casefold()]
-            others = [other for other in entries[-_CANDIDATES:] if other is not entry]
-            entries[-_CANDIDATES:] = [*others, entry]
+    def retire(self, entry: Entry, clause: Clause) -> None:
+        entry.live = entry.live and (clause.facts[0].said or "") < entry.said
+        self.edits.append(RetireRecord(entry.ref, [fact.id for fact in clause.facts]))
 
 
 def by_value(*fields: str) -> Keys:
@@ -109,12 +101,4 @@ def by_value(*fields: str) -> Keys:
 
 def known(**values: Value | Period) -> dict[str, Value]:
     """Without the values that are unknown, which an edit must leave alone."""
-    return {
-        name: value.iso if isinstance(value, Period) else value
-        for name, value in values.items()
-        if value
-    }
-
-
-def _citations(sources: Sequence[Clause]) -> list[str]:
-    return list(dict.fromkeys(fact.id for clause in sources for fact in clause.facts))
+    return {k: v.iso if isinstance(v, Period) else v for k, v in values.items() if v}

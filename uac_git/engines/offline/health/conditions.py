@@ -1,118 +1,75 @@
 """Illnesses and pregnancy: had, diagnosed, ruled out and over."""
 
 import re
-from collections.abc import Iterator
 
 from uac_git.engines.language.periods import Period, add_days
-from uac_git.engines.offline.health.substances import after_nouns, drugs_in
+from uac_git.engines.offline.health.substances import drugs_in, patient
 from uac_git.engines.offline.ledger import Ledger, Values, known
-from uac_git.engines.offline.lexicon import (
-    HEALTH,
-    WORDS,
-    conditions,
-    key_of,
-    longest_name,
-)
+from uac_git.engines.offline.lexicon import HEALTH, Name, find_names, key_of, reference
 from uac_git.engines.offline.reading.clause import Clause
-from uac_git.engines.offline.reading.stance import Claim, denies, patient
+from uac_git.engines.offline.reading.topics import nouns
 
-_DIAGNOSED = frozenset({"diagnosed~with", "diagnosed~with_a", "diagnosed~with_an"})
+_WEEKS = re.compile(r"\b([1-4]?[0-9]) ?weeks\b(?! ago)")
 
 
 def keys(values: Values) -> list[str]:
     key = key_of(str(values.get("name")))
-    return [conditions().get(key, key)]
+    return [reference("conditions", "CONDITIONS").get(key, key)]
 
 
 def recognise(clause: Clause, ledger: Ledger) -> None:
-    birth = clause.reports(HEALTH["birth"])
-    if birth and (mother := _mother(clause, birth)):
+    birth = not clause.has(HEALTH.other_birth) and clause.reports(HEALTH.birth)
+    if birth and (mother := patient(clause, birth.start())):
         _end(clause, mother, "pregnancy", ledger)
-    for first, after, name in _named(clause):
-        claim, (start, end) = patient(clause, first), clause.span(first, after)
-        roughly = clause.has(HEALTH["roughly"], start - 32, end)
-        since = roughly.end() if roughly else start - 32
-        if not claim or claim.hedged or clause.has(HEALTH["unsure"], since, end):
+        return
+    for name in _named(clause):
+        who, [key] = patient(clause, name.start), keys({"name": name.text})
+        if not who or clause.has(HEALTH.unsure, name.start - 32, name.end):
             continue
-        [key] = keys({"name": name})
-        is_denied = denies(clause, first) and clause.is_closed(end)
-        is_over = clause.befalls(HEALTH["over"], (start, end), HEALTH["test_words"])
-        is_absent = claim.negated and clause.holds(WORDS["negations"], first - 4, first)
-        is_absent |= bool(birth) and key == "pregnancy"
-        if is_denied or is_over:
+        is_over = clause.befalls(HEALTH.over, name, HEALTH.test_words)
+        if is_over or clause.denies(HEALTH.denials, name):
             # Its pills can end, or its morning sickness, while it goes on.
-            is_treatment = clause.word(after) in HEALTH["not_drugs"]
-            if not (is_treatment or clause.has(HEALTH["expecting"])):
-                _end(clause, claim.who, key, ledger)
-        elif not is_absent and _is_had(clause, claim, first, after):
-            _record(clause, claim, name, ledger)
+            is_treatment = clause.precedes(HEALTH.not_drugs, name.end)
+            if not (is_treatment or clause.has(HEALTH.expecting)):
+                _end(clause, who, key, ledger)
+        elif clause.is_firm(name.start) and _is_had(clause, name):
+            bouts = ledger.find(who, key)
+            if entry := next((bout for bout in bouts if not bout.period("end")), None):
+                ledger.set(entry, known(name=entry.values["name"]), clause)
+            elif not (bouts and clause.has(HEALTH.looking_back, 0, name.start)):
+                # Two bouts without a start would be one record.
+                start = _start(clause, key) or (clause.today if bouts else None)
+                text = name.text if name.text.isupper() else name.text.lower()
+                ledger.set(None, known(name=text, start=start), clause, who=who)
 
 
-def _mother(clause: Clause, birth: re.Match[str]) -> str | None:
-    """Nobody, for a birth that is long past or to come, or for "the baby shower"."""
-    is_other = WORDS["accessories"].intersection(clause.object_of(birth))
-    if is_other or clause.has(WORDS["plans"] | HEALTH["earlier_birth"]):
-        return None
-    claim = patient(clause, clause.index(birth.start()))
-    return claim.who if claim and claim.affirmed else None
+def _named(clause: Clause) -> list[Name]:
+    table = reference("conditions", "CONDITIONS")
+    found = list(find_names(clause.text, table, clause.quoted_from))
+    if not found and clause.has(HEALTH.diagnosed):
+        found = [n for n in nouns(clause) if clause.follows(HEALTH.diagnosed, n.start)]
+    found += [Name(*cue.span(), "pregnancy") for cue in clause.find(HEALTH.expecting)]
+    return [one for one in found if not clause.precedes(HEALTH.not_illness, one.end)]
 
 
-def _record(clause: Clause, claim: Claim, name: str, ledger: Ledger) -> None:
-    [key] = keys({"name": name})
-    bouts = ledger.find(claim.who, key)
-    if entry := next((bout for bout in bouts if not bout.period("end")), None):
-        ledger.update(entry, known(name=entry.values["name"]), [clause])
-    elif not (bouts and claim.links & {"had", "was", "after", "since"}):
-        values = known(name=name, start=_start(clause, key, is_again=bool(bouts)))
-        ledger.set(None, claim.who, values, [clause])
-
-
-def _named(clause: Clause) -> Iterator[tuple[int, int, str]]:
-    """Where each starts and ends, and its name."""
-    unlisted = {clause.index(cue.end()) for cue in clause.find(_DIAGNOSED)}
-    after = clause.index(clause.quoted_from)
-    found = []
-    for index in range(after, len(clause.tokens)):
-        name = longest_name(clause.tokens, index, conditions())
-        if name and index >= after:
-            found.append((index, after := name[1]))
-    for index in unlisted if not found else ():
-        after = after_nouns(clause, index)
-        found += [(index, after)] if 0 < after - index <= 3 else []
-    for first, after in found:
-        text = clause.spelling(first, after)
-        if clause.word(after) not in HEALTH["not_illness"]:
-            yield first, after, text if text.isupper() else text.lower()
-    for cue in clause.find(HEALTH["expecting"]):
-        yield clause.index(cue.start()), clause.index(cue.end()), "pregnancy"
-
-
-def _is_had(clause: Clause, claim: Claim, first: int, after: int) -> bool:
-    is_former = claim.links & {"was", "were"} and not claim.links & HEALTH["findings"]
-    if is_former or clause.holds(WORDS["relations"], after, after + 1):
+def _is_had(clause: Clause, name: Name) -> bool:
+    is_medical = clause.has(HEALTH.findings)
+    if clause.has(HEALTH.was, name.start - 20, name.start) and not is_medical:
         return False
-    is_medical = clause.holds(WORDS["clinicians"] | HEALTH["findings"])
-    is_personal = clause.people or is_medical or clause.word(0) in HEALTH["having"]
-    if claim.links & HEALTH["having"] and is_personal:
-        return True
-    if "for" in claim.links and drugs_in(clause):
-        return True
+    is_personal = clause.people or is_medical or clause.precedes(HEALTH.having, -1)
+    is_had = is_personal and clause.has(HEALTH.having, name.start - 45, name.start)
+    is_treated = drugs_in(clause) and " for " in clause.folded[: name.start]
+    is_last = clause.is_closed(name.end)
     # A note without a subject: "type 2 diabetic here", "gout is back".
-    is_request = clause.asked or clause.word(0) in WORDS["requests"]
-    is_note = (first <= 3 or "stage" in claim.links) and not is_request
-    is_closed = not clause.word(after).isalpha()
-    is_felt = clause.holds(HEALTH["felt"], after, after + 3)
-    return is_note and (is_closed or is_felt)
+    is_felt = clause.has(HEALTH.felt, name.end, name.end + 20)
+    is_note = len(clause.words(0, name.start)) <= 3 and (is_felt or is_last)
+    return bool(is_had or is_treated or is_note)
 
 
-def _start(clause: Clause, key: str, is_again: bool) -> Period | None:
-    weeks = re.search(r"\b([1-4]?[0-9]) ?(?:weeks|wks)\b(?! ago)", clause.folded)
-    if key == "pregnancy" and weeks and clause.said:
+def _start(clause: Clause, key: str) -> Period | None:
+    if key == "pregnancy" and clause.today and (weeks := _WEEKS.search(clause.folded)):
         return Period.around(add_days(clause.said, -7 * int(weeks[1])), 3, 3)
-    if re.search(r"\b(?:since|diagnosed)\b", clause.folded) and clause.dates():
-        return clause.when("past")
-    # Two bouts without a start would be one record.
-    return clause.today if is_again else None
+    return clause.when("past") if re.search("since|diagnosed", clause.folded) else None
 
 
 def _end(clause: Clause, who: str, key: str, ledger: Ledger) -> None:
@@ -120,7 +77,7 @@ def _end(clause: Clause, who: str, key: str, ledger: Ledger) -> None:
         began = entry.period("start")
         if entry.is_newer_than(clause.when("past")):
             continue
-        if not clause.said or (began and began.first >= clause.said):
+        if not clause.today or (began and began.first >= clause.said):
             ledger.retire(entry, clause)
         elif not entry.period("end"):
-            ledger.set(entry, who, known(end=str(add_days(clause.said, -1))), [clause])
+            ledger.set(entry, known(end=str(add_days(clause.said, -1))), clause)

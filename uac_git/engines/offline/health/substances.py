@@ -1,112 +1,73 @@
-"""The drugs that a clause names, with their doses."""
+"""The drugs and allergens that a clause names, and whom it gives them to."""
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from uac_git.engines.offline.lexicon import (
     HEALTH,
-    WORDS,
-    brands,
+    Name,
     drugs,
+    find_names,
     key_of,
-    longest_name,
+    reference,
 )
 from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.topics import is_telling
 
-SEPARATORS = frozenset({",", "and", "or", "nor", "&", "/", "+", "plus"})
-
-_NOT_DRUGS = HEALTH["not_drugs"] | HEALTH["allergens"] | HEALTH["taking"]
-_DOSE = re.compile(r"\b[0-9][0-9.,]{0,7} ?(?:mg|mcg|µg|iu|units|milligrams)\b")
-
-
-class Substance(NamedTuple):
-    """Tokens from `first` up to `after`."""
-
-    name: str
-    first: int
-    after: int
-    dose: str | None = None
+DOSE = r"\b[0-9][0-9.,]{0,7} ?(?:mg|mcg|µg|iu|units|milligrams)\b"
+# A drug that no table has needs a record, or nothing would say that it is unchecked.
+_UNLISTED = re.compile(
+    rf"\b(?:tak\w+|on|started|prescribed(?: me)?) (\w+)(?= {DOSE})"
+    r"|\bprescribed(?: me)? ((?-i:[A-Z]\w+)|\w+(?:in|ol|ine|ide))\b",
+    re.IGNORECASE,
+)
 
 
 def substance_key(name: object) -> str:
     """The same for a brand and its generic, and for "peanut" and "peanuts"."""
     key = key_of(str(name))
-    if key in drugs():
-        return drugs()[key]
-    return key[:-3] + "y" if key.endswith("ies") else key.removesuffix("s")
+    return key_of(drugs().get(key) or re.sub("ies$", "y", key).removesuffix("s"))
 
 
-def spelled(clause: Clause, first: int, after: int) -> Substance:
-    """In lower case, unless it is an acronym or a brand that was given a capital."""
-    name = clause.spelling(first, after)
-    is_acronym = name.rstrip("s").isupper() and len(name.rstrip("s")) <= 5
-    is_kept = (is_acronym and not clause.text.isupper()) or key_of(name) in brands()
-    return Substance(name if is_kept else name.lower(), first, after)
-
-
-def is_noun(clause: Clause, index: int) -> bool:
-    """Could the token be part of a name that no table has?"""
-    word = clause.word(index)
-    if word in HEALTH["allergens"]:
-        return True
-    is_other = word in WORDS["stops"] or word.endswith("ly")
-    return word[:1].isalpha() and not is_other and not clause.is_date(index)
-
-
-def after_nouns(clause: Clause, index: int) -> int:
-    while is_noun(clause, index):
-        index += 1
-    return index
+def spelled(name: Name) -> str:
+    """In lower case, unless it is an acronym, a brand or in no table."""
+    key, stem = key_of(name.text), name.text.rstrip("s")
+    is_common = key in drugs() or key in HEALTH.allergens
+    is_proper = key in reference("drugs", "BRANDS") or re.fullmatch("[A-Z]{,5}", stem)
+    return name.text.lower() if is_common and not is_proper else name.text
 
 
 # Every clause nearby asks again.
 @lru_cache(maxsize=16)
-def drugs_in(clause: Clause) -> list[Substance]:
-    """Those in the table, and other words with a dose or a prescription."""
-    doses_said = _DOSE.finditer(clause.folded, clause.quoted_from)
-    doses = {clause.index(dose.start()): dose[0] for dose in doses_said}
-    found: list[Substance] = []
-    for index in range(clause.index(clause.quoted_from), len(clause.tokens)):
-        if found and index < found[-1].after:
-            continue
-        if name := longest_name(clause.tokens, index, drugs()):
-            drug = spelled(clause, index, name[1])
-        elif not found and _is_unlisted_drug(clause, index, index + 1 in doses):
-            drug = Substance(clause.tokens[index].text, index, index + 1)
-        else:
-            continue
-        reach = 6 if clause.word(drug.after) == "(" else 2
-        near = [*range(drug.after, drug.after + reach)]
-        near += [] if found else range(index - 3, index)
-        found.append(drug._replace(dose=next(filter(None, map(doses.get, near)), None)))
-    return found
+def drugs_in(clause: Clause) -> list[Name]:
+    found = list(find_names(clause.text, drugs(), clause.quoted_from))
+    other = not found and _UNLISTED.search(clause.text, clause.quoted_from)
+    if other and is_telling(name := other[1] or other[2]):
+        is_drug = name.lower() not in HEALTH.not_drugs
+        return [Name(other.end() - len(name), other.end(), name)] * is_drug
+    # "Sulfa antibiotics" are not all antibiotics.
+    kinds, ends = reference("drugs", "CLASS_NAMES"), [one.end + 1 for one in found]
+    return [n for n in found if n.start not in ends or key_of(n.text) not in kinds]
 
 
-def _is_unlisted_drug(clause: Clause, index: int, has_dose: bool) -> bool:
-    if not (
-        clause.holds(HEALTH["taking"], index - 2, index) and is_noun(clause, index)
-    ):
-        return False
-    rest = range(index + 1, min(index + 6, len(clause.tokens)))
-    if any(longest_name(clause.tokens, at, drugs()) for at in rest):
-        return False
-    is_whole = clause.word(index - 1) == "prescribed" and not is_noun(clause, index + 1)
-    is_whole &= clause.tokens[index].text.istitle() or clause.word(index).endswith(
-        ("in", "ol", "ine", "ide")
-    )
-    return (has_dose or is_whole) and clause.word(index) not in _NOT_DRUGS
-
-
-# Every clause nearby asks again.
-@lru_cache(maxsize=16)
-def allergens_in(clause: Clause) -> list[Substance]:
+def allergens_in(clause: Clause) -> list[Name]:
     """The drugs, and the foods and the like that people are known to react to."""
-    found = list(drugs_in(clause))
-    for index in range(clause.index(clause.quoted_from), len(clause.tokens)):
-        is_pair = clause.word(index) in HEALTH["allergen_modifiers"]
-        after = index + 1 + (is_pair and clause.word(index + 1) in HEALTH["allergens"])
-        is_new = not any(one.first <= index < one.after for one in found)
-        if is_new and clause.word(after - 1) in HEALTH["allergens"]:
-            found.append(spelled(clause, index, after))
-    return sorted(found, key=lambda one: one.first)
+    found = clause.find(HEALTH.allergens, clause.quoted_from)
+    others = [Name(*one.span(), clause.text[slice(*one.span())]) for one in found]
+    return sorted({one.end: one for one in others + drugs_in(clause)}.values())
+
+
+def patient(clause: Clause, offset: int) -> str | None:
+    """Also reads "amoxicillin for my son", and "Leo is ill. Doctor gave Keflex"."""
+    who = clause.subject(offset)
+    for one in clause.people:
+        if who and one.start > offset and clause.text.endswith(" for ", 0, one.start):
+            return one.who
+    if who != clause.speaker:
+        return who
+    if clause.has(HEALTH.vets, 0, offset):
+        return None
+    named = next((c.people for c in [clause, *clause.earlier[:2]] if c.people), [])
+    others = [one.who for one in named if one.who or one.relation]
+    is_theirs = others and who not in others and not clause.people
+    return others[0] if is_theirs else who

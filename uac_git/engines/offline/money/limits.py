@@ -1,118 +1,87 @@
 """Caps and budgets, and standing instructions on what to pay from where."""
 
-from dataclasses import replace
-
 from uac_git.engines.offline.ledger import Ledger, Values, known
 from uac_git.engines.offline.lexicon import MONEY
-from uac_git.engines.offline.money.names import (
-    account_among,
-    category_of,
-    is_account,
-    named,
-    names_in,
-    period_of,
-)
-from uac_git.engines.offline.reading.passage import Passage, sources_of
+from uac_git.engines.offline.money import names
+from uac_git.engines.offline.reading.clause import Clause
 from uac_git.engines.offline.reading.topics import affects, recall, referent
 
 
-def states_limit(passage: Passage) -> bool:
+def states_limit(clause: Clause) -> bool:
     """Its sum may come on its own: "I've set a dining budget. $200 a month."."""
-    if cue := passage.has(MONEY["limiting"]):
-        is_name = cue.start() and passage.text[cue.start() : cue.end()] == "Max"
-        return bool(passage.amounts) and not is_name
-    leads = [
-        e for e in passage.earlier[:1] if not e.amounts and e.has(MONEY["limiting"])
-    ]
-    return bool(leads and len(passage.amounts) == 1 and not names_in(passage))
+    if not clause.amounts or clause.has(MONEY.limiting):
+        return bool(clause.amounts)
+    leads = [c for c in clause.earlier[:1] if c.has(MONEY.limiting) and not c.amounts]
+    return bool(leads) and not names.names_in(clause)
 
 
-def recognise_limit(passage: Passage, limits: Ledger) -> None:
-    if not passage.own or _change(passage, limits):
+def recognise_limit(clause: Clause, ledger: Ledger) -> None:
+    if not (clause.amounts or clause.has(MONEY.limiting)) or not clause.own:
         return
-    if states_limit(passage):
-        for part in passage.split(passage.amounts):
+    period = names.period_of(clause)
+    entry = referent(ledger, clause, lambda e: period in (None, e.values["period"]))
+    sums = [a for a in clause.amounts if clause.follows(MONEY.latter, a.start)]
+    if entry and sums and clause.reports(MONEY.raised) and not clause.has(MONEY.unsure):
+        ledger.set(entry, {"amount": sums[-1].value}, clause)
+    elif states_limit(clause) and not clause.has(MONEY.unsure):
+        for part in clause.split(clause.amounts):
             # "An Amex with $9,000" can carry on a list of limits.
-            if states_limit(part) or not part.has(MONEY["paying"] | MONEY["paid"]):
-                _limit(part, limits)
-    elif passage.has(MONEY["limiting"]) and passage.reports(MONEY["lifted"]):
-        entry = referent(limits, passage)
-        if entry and affects(passage, MONEY["lifted"], entry):
-            limits.retire(entry, passage.sources[0])
+            if states_limit(part) or not part.has(MONEY.paying | MONEY.paid):
+                _limit(part, ledger)
+    elif entry and clause.has(MONEY.limiting) and affects(clause, MONEY.lifted, entry):
+        ledger.retire(entry, clause)
 
 
-def _change(passage: Passage, limits: Ledger) -> bool:
-    sums = [a for a in passage.amounts if passage.follows(MONEY["latter"], a.start)]
-    if not sums or not passage.reports(MONEY["raised"]) or passage.has(MONEY["unsure"]):
-        return False
-    period = period_of(passage)
-    entry = referent(limits, passage, lambda e: period in (None, e.values["period"]))
-    if entry:
-        limits.update(entry, {"amount": sums[-1].value}, passage.sources)
-    return bool(entry)
-
-
-def _limit(passage: Passage, limits: Ledger) -> None:
-    scope, namer = _scope(passage)
-    if not scope or not passage.amounts or passage.has(MONEY["unsure"]):
+def _limit(clause: Clause, ledger: Ledger) -> None:
+    amount = clause.amounts[-1]
+    namer = next(filter(_scope, [clause, *clause.earlier[:2]]), clause)
+    if not (scope := _scope(namer)) or amount.start not in clause.stated:
         return
-    amount, period = passage.amounts[-1], period_of(passage) or period_of(namer)
-    entry = named(limits, passage.who, "scope", scope)
-    if entry and period not in (None, entry.values["period"]):
-        entry = None
+    period = names.period_of(clause) or names.period_of(namer)
+    entry = names.named(ledger, clause.speaker, "scope", scope)
+    entry = entry if entry and period in (None, entry.values["period"]) else None
     values = known(amount=amount.value, currency=amount.currency)
     values |= {} if entry else {"scope": scope, "period": period or "payment"}
-    limits.set(entry, passage.who, values, sources_of(passage, namer))
+    ledger.set(entry, values, clause, namer)
 
 
-def _scope(passage: Passage) -> tuple[str | None, Passage]:
-    for other in [passage, *passage.earlier[:1]]:
-        # What one may not spend "without checking" is not about checking.
-        names = names_in(replace(other, text=other.text.partition(" without ")[0]))
-        near = other.amounts[0].start if other.amounts else 0
-        names.sort(key=lambda name: abs(name.start - near))
-        account = account_among(filter(is_account, names), other)
-        if account or other.has(MONEY["whole_category"]):
-            return account or category_of(other), other
-        if other.has(MONEY["overall"]):
-            names = [n for n in names if other.follows(MONEY["spent_on"], n.start)]
-            return names[0].text if names else "everything", other
-        if names:
-            return names[0].text, other
-    return None, passage
+def _scope(clause: Clause) -> str | None:
+    # What one may not spend "without checking" is not about checking.
+    found = [n for n in names.names_in(clause) if "without" not in clause.text[: n.end]]
+    account = names.account_among(names.nearest(found, clause), clause)
+    if account or clause.has(MONEY.whole_category):
+        return account or names.category_of(clause)
+    if clause.has(MONEY.overall):
+        spent_on = (n.text for n in found if clause.follows(MONEY.spent_on, n.start))
+        return next(spent_on, "everything")
+    return next((name.text for name in names.payees(clause) if name in found), None)
 
 
-def recognise_instruction(passage: Passage, instructions: Ledger) -> None:
-    is_revoked = passage.own and passage.reports(MONEY["revoked"])
-    if is_revoked and (entry := recall(instructions, passage)):
-        instructions.retire(entry, passage.sources[0])
-    elif values := instruction_in(passage):
-        values = {**values, "since": passage.said.isoformat()}
-        entry = named(instructions, passage.who, "scope", str(values["scope"]))
-        if entry and entry.values["kind"] != values["kind"]:
-            entry = None
-        instructions.set(entry, passage.who, values, passage.sources)
+def recognise_instruction(clause: Clause, ledger: Ledger) -> None:
+    is_revoked = clause.reports(MONEY.revoked) and clause.own
+    if is_revoked and (entry := recall(ledger, clause.speaker, clause.plain)):
+        ledger.retire(entry, clause)
+    elif values := instruction_in(clause):
+        entry = names.named(ledger, clause.speaker, "scope", str(values["scope"]))
+        entry = entry if entry and entry.values["kind"] == values["kind"] else None
+        ledger.set(entry, {**values, **known(since=clause.today)}, clause)
 
 
-def instruction_in(passage: Passage) -> Values | None:
-    cue = passage.has(MONEY["never"] | MONEY["always"])
-    is_about_money = passage.has(MONEY["instructed"] | MONEY["untouchable"])
-    if not (cue and passage.own and is_about_money):
+def instruction_in(clause: Clause) -> Values | None:
+    cue = clause.has(MONEY.never | MONEY.always)
+    is_rule = cue and clause.own and clause.has(MONEY.instructed)
+    if not (cue and is_rule) or clause.amounts or clause.has(MONEY.supposed):
         return None
-    if passage.amounts or passage.has(MONEY["supposed"]):
-        return None
-    # The reason for a rule comes in another clause, and is not its scope.
-    start = passage.text.rfind(",", 0, cue.start()) + 1
-    clause = replace(passage, text=passage.text[start:].partition(",")[0])
-    others = [name.text for name in names_in(clause) if not is_account(name)]
-    accounts = filter(is_account, names_in(clause) + names_in(passage))
-    account = account_among(list(accounts)[:1], passage)
-    never = clause.has(MONEY["never"])
-    category = clause.has(MONEY["whole_category"]) and category_of(clause)
-    scope = category or next(iter(others), None)
-    if account and (scope or never):
-        kind = "never from" if never else "only from"
+    # The reason for a rule is set off by a comma, and is not its scope.
+    start = clause.text.rfind(",", 0, cue.start())
+    end = f"{clause.text},".find(",", cue.end())
+    scope = next((n.text for n in names.payees(clause) if start <= n.start < end), None)
+    scope = names.category_of(clause) if clause.has(MONEY.whole_category) else scope
+    accounts = list(filter(names.is_account, names.names_in(clause)))
+    account = names.account_among(accounts[:1], clause)
+    is_never = clause.has(MONEY.never, cue.start(), cue.end())
+    if account and (scope or is_never):
+        kind = "never from" if is_never else "only from"
         return {"scope": scope or "everything", "kind": kind, "account": account}
-    if scope and passage.has(MONEY["never_pay"]):
-        return {"scope": scope, "kind": "never pay"}
-    return None
+    is_barred = scope and clause.has(MONEY.never_pay)
+    return {"scope": scope, "kind": "never pay"} if is_barred else None

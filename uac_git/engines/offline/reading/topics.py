@@ -1,44 +1,41 @@
-"""What a passage is about, in its own words, and the records that share them."""
+"""What a clause is about, in its own words, and the records that share them."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import groupby
 
 from uac_git.engines.language.periods import add_days
 from uac_git.engines.language.words import WORD, fold
 from uac_git.engines.offline.ledger import Entry, Keys, Ledger
-from uac_git.engines.offline.lexicon import WORDS, Cue
-from uac_git.engines.offline.reading.passage import Passage
+from uac_git.engines.offline.lexicon import WORDS, Cue, Name, key_of
+from uac_git.engines.offline.reading.clause import Clause
+
+Fits = Callable[[Entry], object]
 
 _STRETCH = re.compile(r"(?:[^|,;:.!?()]|\.(?=\w)|(?<=\b[DdMm]r)\.)+")
-# Quotations that were blanked out, counts and adverbs.
-_UNTELLING = re.compile(r"_|[0-9]{1,3}(?:$|-|st|nd|rd|th)|\w{3,}(?:ally|[etsg]ly)$")
-_REFERS_BACK = re.compile(r"(?:it|its|he|hes|she|shes|they|we|that|the|first|last)\b")
-_PRONOUN = re.compile(r"\b(?:it|its|them|that|they|all)\b")
+# Quotations that were blanked out, counts, adverbs and days.
+_UNTELLING = re.compile(
+    r"_|.$|[0-9]{1,3}(?:$|-|st|nd|rd|th)|\w{3,}(?:ally|[etsg]ly)$|(?!birth|holi)\w*days?$"
+)
 _LONGEST_TITLE = 9
-# After this long, a bare "it" is about something else.
+# After this long, a bare "it" is about something else. "The deadline" lasts longer.
 _FRESH_DAYS = 14
-
-
-class Phrase(NamedTuple):
-    start: int
-    end: int
-    text: str
 
 
 def is_telling(word: str) -> bool:
     word = fold(word).removesuffix("'s")
-    if word.replace("'", "") in WORDS["vague"] or word.removesuffix("s").endswith(
-        "day"
-    ):
-        return word in ("birthday", "holiday")
-    return len(word) > 1 and not _UNTELLING.match(word)
+    return word.replace("'", "") not in WORDS.vague and not _UNTELLING.match(word)
 
 
 def stems(text: object) -> list[str]:
-    words = re.findall(r"[\w']+", fold(str(text or "")))
-    return list(dict.fromkeys(_stem(word) for word in words if is_telling(word)))
+    """Seven letters are enough to tell words apart, and join "install(ation)"."""
+    words = filter(is_telling, re.findall(r"[\w']+", fold(str(text or ""))))
+    bare = (re.sub(r"(?<=\w{3})(?:'s|ing|ed|es|s|e)$", "", word)[:7] for word in words)
+    return list(dict.fromkeys(bare))
+
+
+_COMMON = frozenset(stems(" ".join(WORDS.common)))
 
 
 def by_words(*fields: str) -> Keys:
@@ -48,46 +45,62 @@ def by_words(*fields: str) -> Keys:
     ]
 
 
-def _stem(word: str) -> str:
-    """Seven letters are enough to tell words apart, and join "install(ation)"."""
-    return re.sub(r"(?<=\w{3})(?:'s|ing|ed|es|s|e)$", "", word)[:7]
+def phrases(clause: Clause) -> list[Name]:
+    """Each stated stretch between marks, from its first telling word to its last."""
+    found, stated = [], clause.stated or range(len(clause.text))
+    for stretch in _STRETCH.finditer(clause.plain, stated.start, stated.stop):
+        words = enumerate(WORD.finditer(clause.plain, *stretch.span()))
+        if telling := [(at, word) for at, word in words if is_telling(word[0])]:
+            ends = [w.end() for at, w in telling if at < telling[0][0] + _LONGEST_TITLE]
+            start = telling[0][1].start()
+            found.append(Name(start, ends[-1], clause.text[start : ends[-1]]))
+    return found
 
 
-def phrases(text: str) -> Iterator[Phrase]:
-    """Each stretch between marks, from its first telling word to its last."""
-    for stretch in _STRETCH.finditer(text):
-        words = list(WORD.finditer(text, *stretch.span()))
-        while words and not is_telling(words[0][0]):
-            del words[0]
-        if telling := [w for w in words[:_LONGEST_TITLE] if is_telling(w[0])]:
-            start, end = telling[0].start(), telling[-1].end()
-            yield Phrase(start, end, text[start:end])
+def nouns(clause: Clause, vague: Cue = frozenset()) -> list[Name]:
+    """Each run of telling words. It is what a name that no table has looks like."""
+    words = re.finditer(rf"{WORD.pattern}|[^\s&]", clause.plain)
+
+    def is_part(word: re.Match[str]) -> bool:
+        is_proper = word.start() and re.fullmatch("[A-Z][a-z]{2,}", word[0])
+        return bool(is_proper) or (is_telling(word[0]) and key_of(word[0]) not in vague)
+
+    named = [list(run) for is_name, run in groupby(words, is_part) if is_name]
+    spans = [(run[0].start(), run[-1].end()) for run in named]
+    return [Name(start, end, clause.text[start:end]) for start, end in spans]
 
 
-def title_of(passage: Passage, offset: int) -> tuple[str, Passage] | None:
-    """The name of what happens at the offset, and the passage that gives it."""
-    found = list(phrases(passage.wording))
-    names = [phrase.text for phrase in found if phrase.start < offset][-2:]
-    if _is_bare(names):
-        names += [phrase.text for phrase in found if phrase.start >= offset][:1]
-    if _is_bare(names) or _REFERS_BACK.match(passage.folded):
-        for other in passage.earlier[:2]:
-            earlier = [phrase.text for phrase in phrases(other.wording)]
-            if earlier and (_is_bare(names) or not other.spans):
-                return ", ".join([max(earlier[:2], key=len), *names[:1]]), other
-    return (", ".join(names), passage) if names else None
+def title_of(clause: Clause, offset: int) -> tuple[str, Clause] | None:
+    """The name of what happens at the offset, and the clause that gives it."""
+    names = [one.text for one in phrases(clause) if one.start < offset][-2:]
+    if is_bare(*names):
+        names += [one.text for one in phrases(clause) if one.start >= offset][:1]
+    if is_bare(*names) or clause.precedes(WORDS.referring, -1):
+        for other in clause.earlier[:3]:
+            earlier = [one.text for one in phrases(other)[:2]]
+            if not is_bare(*earlier) and (is_bare(*names) or not other.spans):
+                return ", ".join([max(earlier, key=len), *names[:1]]), other
+    return (", ".join(names), clause) if names else None
 
 
-def _is_bare(names: list[str]) -> bool:
+def is_bare(*names: str) -> bool:
     return _COMMON.issuperset(stems(" ".join(names)))
 
 
-def recall(
-    ledger: Ledger, passage: Passage, fits: Callable[[Entry], object] = bool
-) -> Entry | None:
-    """The record that shares most words with the passage."""
+def _names(entry: Entry) -> set[str]:
+    return set(stems(" ".join(map(str, entry.values.values()))))
+
+
+def is_about(entry: Entry, words: list[str]) -> bool:
+    """Do the words name nothing else?"""
+    others = set(words) - WORDS.correcting - WORDS.stand_ins
+    return _names(entry).issuperset(stems(" ".join(others)))
+
+
+def recall(ledger: Ledger, who: str, text: str, fits: Fits = bool) -> Entry | None:
+    """The record that shares most words with the text."""
     shared: Counter[Entry] = Counter()
-    words = ["", *re.findall(r"[\w']+|\S", passage.wording), ""]
+    words = ["|", *re.findall(r"[\w']+|\S", text), "|"]
     weights = {
         # "The bill" is the one that we know of, but "the water bill" need not be.
         stem: 1 if stem in _COMMON and (is_telling(before) or is_telling(after)) else 2
@@ -95,54 +108,42 @@ def recall(
         for stem in stems(word)
     }
     for stem, weight in weights.items():
-        shared.update({e: weight for e in ledger.find(passage.who, stem) if fits(e)})
-    return next((e for e, score in shared.most_common(1) if score > 1 and e.live), None)
+        shared.update({e: weight for e in ledger.find(who, stem) if e.live and fits(e)})
+    return next((entry for entry, score in shared.most_common(1) if score > 1), None)
 
 
-def referent(
-    ledger: Ledger, passage: Passage, fits: Callable[[Entry], object] = bool
-) -> Entry | None:
-    """As `recall`, but a passage that names nothing means what was named last."""
-    if entry := recall(ledger, passage, fits):
-        return entry
-    opening = re.sub(r"[,;].*|\b\w+ed\b", "", passage.wording)
-    if not _COMMON.issuperset(stems(opening)):
-        return None
-    for other in passage.story[1:]:
-        if entry := recall(ledger, other, fits):
+def referent(ledger: Ledger, clause: Clause, fits: Fits = bool) -> Entry | None:
+    """As `recall`, but a clause that names nothing means what was named last."""
+    opening = re.sub(r"(?<=\w )\|.*|[,;].*|\b\w+ed\b", "", clause.plain)
+    for other in clause.story if is_bare(opening) else [clause]:
+        if entry := recall(ledger, clause.speaker, other.plain, fits):
             return entry
-    # "The bill" may be the latest, but "the car tax" names one that is not on record.
-    points = len(stems(opening)) == 1 or _PRONOUN.search(passage.folded)
-    if not points or any(stems(other.wording) for other in passage.earlier):
+    pointer = is_bare(opening) and clause.has(WORDS.pointing)
+    if not pointer or not is_bare(*(other.plain for other in clause.earlier)):
         return None
-    since = add_days(passage.said, -_FRESH_DAYS).isoformat()
-    fresh = (e for e in ledger.find(passage.who) if e.live and e.said >= since)
+    since = str(add_days(clause.said, -_FRESH_DAYS * (4 if " " in pointer[0] else 1)))
+    fresh = (e for e in ledger.find(clause.speaker) if e.live and e.said >= since)
     return next(filter(fits, fresh), None)
 
 
-def affects(passage: Passage, cue: Cue, entry: Entry | None) -> bool:
-    """Has the cue happened to this record, and not to something named beside it?"""
-    if not entry or (not passage.own and passage.has(WORDS["theirs"])):
+def affected(ledger: Ledger, clause: Clause, cue: Cue, fits: Fits) -> Entry | None:
+    """The record that the cue has happened to, and that is not just named beside it."""
+    entry = clause.reports(cue) and referent(ledger, clause, fits)
+    return entry if entry and affects(clause, cue, entry) else None
+
+
+def affects(clause: Clause, cue: Cue, entry: Entry) -> bool:
+    names = _names(entry)
+    owning = (m for m in clause.people if m.owns and not clause.precedes(cue, m.end))
+    owners = [one.relation for one in owning if one.relation]
+    is_theirs = not clause.own and clause.has(WORDS.theirs)
+    if is_theirs or not names.issuperset(stems(" ".join(owners))):
         return False
-    names = set(stems(" ".join(map(str, entry.values.values()))))
-    for verb in passage.reported(cue):
-        owners = re.findall(r"(\w+)'s", passage.folded[: verb.start()])
-        is_anothers = any(
-            o in WORDS["relations"] and _stem(o) not in names for o in owners
-        )
-        if is_anothers or passage.has(
-            WORDS["theirs"], verb.end(), verb.end() + len(" their")
-        ):
-            continue
-        nouns = [word for word in passage.object_of(verb) if is_telling(word)]
-        if not nouns or names.issuperset(stems(nouns[-1])):
-            return True
-        is_named = names & (set(stems(" ".join(nouns))) - _COMMON)
-        if nouns[-1] in WORDS["stand_ins"] or (
-            is_named and nouns[-1] not in WORDS["accessories"]
-        ):
-            return True
+    for verb in clause.reported(cue):
+        objects = list(filter(is_telling, clause.object_after(verb.end())))
+        head = objects[-1] if objects else ""
+        is_named = names & (set(stems(" ".join(objects))) - _COMMON)
+        is_it = names.issuperset(stems(head)) or head in WORDS.stand_ins
+        if is_it or (is_named and head not in WORDS.accessories):
+            return not clause.precedes(WORDS.theirs, verb.end())
     return False
-
-
-_COMMON = frozenset(map(_stem, WORDS["common"]))

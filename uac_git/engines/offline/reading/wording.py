@@ -1,48 +1,40 @@
-"""Whether some words say that a thing has happened, and to what."""
+"""A stretch of text: its cues, days, times and sums. Offsets count characters."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
-from itertools import islice, takewhile
+from typing import get_args
 
-from uac_git.engines.language.amounts import Amount
-from uac_git.engines.language.clock import Clock
-from uac_git.engines.language.dates import DateSpan
-from uac_git.engines.language.words import fold
+from uac_git.engines.language.amounts import Amount, find_amounts
+from uac_git.engines.language.clock import Clock, find_clocks
+from uac_git.engines.language.dates import DateSpan, find_dates
+from uac_git.engines.language.periods import Period
+from uac_git.engines.language.tense import Tense
+from uac_git.engines.language.words import WORD, fold
 from uac_git.engines.offline.lexicon import WORDS, Cue, pattern
-
-_STRETCH_START = re.compile(r".*(?:[,;:] | (?:and|but|so) )")
-_STRETCH_END = re.compile(r"[,;:.!?(]| - | (?:and|but|so|because|since|as) |\Z")
-_WORD = re.compile(r"[^\W_][\w']*")
-# How many words a "will" or a "need to" reaches over.
-_REACH = 5
-# Each is read against the whole text.
-_MOST_VERBS = 5
+from uac_git.model.settings import DateOrder
 
 Span = tuple[int, int] | DateSpan | Amount | Clock
 
+_SEASON = 92
+_YEARLESS = re.compile(r"(?<![/0-9])[0-9]+/[0-9]+(?![/0-9])")
 
-class Wording(ABC):
-    """What clauses and passages share. Offsets count characters."""
 
+@dataclass(eq=False, repr=False)
+class Wording:
     text: str
-    # False inside a question, or an "if" that began earlier.
-    is_statement = True
+    # None if the message has no date.
+    today: Period | None
+    order: DateOrder | None
 
-    @cached_property
-    def folded(self) -> str:
-        return fold(self.text)
+    def __post_init__(self) -> None:
+        self.folded = fold(self.text)
+        self.said = self.today.first if self.today else date.min
 
-    @property
-    @abstractmethod
-    def wording(self) -> str:
-        """The text with its dates and the like blanked out."""
-
-    @property
-    @abstractmethod
-    def afterthought(self) -> str:
-        """The folded text that comes next."""
+    def find(self, cue: Cue, start: int = 0) -> Iterator[re.Match[str]]:
+        return pattern(cue).finditer(self.folded, start)
 
     def has(
         self, cue: Cue, start: int = 0, end: int | None = None
@@ -52,86 +44,74 @@ class Wording(ABC):
 
     def follows(self, cue: Cue, offset: int) -> bool:
         """Does the cue end just before the offset?"""
-        lead = self.folded[:offset].rstrip(" :").removesuffix(" the")
-        return any(m.end() == len(lead) for m in pattern(cue).finditer(lead))
+        closing = pattern(cue, r"(?: the)?[ :]*\Z")
+        return bool(closing.search(self.folded, max(0, offset - 60), offset))
 
-    def is_firm(self, offset: int) -> bool:
-        """Is what stands at the offset free of any "if", "maybe" and "not"?"""
-        if not self.is_statement or self.has(WORDS["supposing"], 0, offset):
-            return False
-        lead = pattern(WORDS["idioms"]).sub("", self._lead(offset))
-        return not pattern(WORDS["doubts"]).search(lead)
+    def precedes(self, cue: Cue, offset: int) -> bool:
+        """Does the cue start just after the offset?"""
+        return bool(pattern(cue).match(self.folded, offset + 1))
 
-    def is_fact(self, offset: int) -> bool:
-        """Is it also more than a plan or a belief, and not taken back?"""
-        lead = " ".join(self._lead(offset).split()[-_REACH:])
-        rest = f"{self.folded[offset:]} {self.afterthought}"
-        is_meant = pattern(WORDS["intents"]).search(lead)
-        is_retracted = pattern(WORDS["retractions"]).search(rest)
-        return self.is_firm(offset) and not (is_meant or is_retracted)
+    def words(self, start: int = 0, end: int | None = None) -> list[str]:
+        """Without the days, times and sums."""
+        return WORD.findall(fold(self.plain[start:end]))
 
-    def reports(self, cue: Cue) -> re.Match[str] | None:
-        return next(self.reported(cue), None)
+    @cached_property
+    def plain(self) -> str:
+        return blank(self.text, [*self.spans, *self.amounts, *self.clocks])
 
-    def reported(self, cue: Cue) -> Iterator[re.Match[str]]:
-        """The cue, wherever it has happened and is not only meant to."""
-        for verb in islice(pattern(cue).finditer(self.folded), _MOST_VERBS):
-            rest = verb.end(), self._end(verb.end())
-            is_remark = verb[0].endswith("ing") and self.has(WORDS["predicates"], *rest)
-            is_open = is_remark or self.has(WORDS["provisos"], *rest)
-            if not is_open and self.is_fact(verb.start()):
-                yield verb
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        return find_amounts(blank(self.folded, self.spans))
 
-    def object_of(self, verb: re.Match[str]) -> list[str]:
-        """Its nouns: none for "cancelled it" and "is cancelled for good"."""
-        words = self._words(verb.end(), self._end(verb.end()))
-        # "On" belongs to the verb in "bailed on dinner".
-        words = words[1:] if words[:1] in (["on"], ["with"]) else words
-        return _nouns(takewhile(lambda word: word not in WORDS["boundaries"], words))
+    @cached_property
+    def clocks(self) -> list[Clock]:
+        return list(find_clocks(blank(self.folded, [*self.spans, *self.amounts])))
 
-    def befalls(self, cue: Cue, thing: tuple[int, int], kin: Cue) -> bool:
-        """Has the cue happened to the thing, as its object or as its subject?
+    @cached_property
+    def spans(self) -> list[DateSpan]:
+        """A past verb is often that of arranging: "got tickets for 3 May"."""
+        spans = self._dates(None)
+        if not any(span.when and span.when.last < self.said for span in spans):
+            return spans
+        ahead = {span.start: span for span in self._dates("future")}
+        return [self._likelier(span, ahead.get(span.start, span)) for span in spans]
 
-        `kin` are the words that may go with it, as "course" does with a drug.
-        """
-        start, end = thing
-        if set(self._words(end, self._end(end))[:1]) & WORDS["accessories"]:
-            return False
-        for verb in self.reported(cue):
-            if verb.start() < start:
-                others = _nouns(self._words(verb.end(), start))
-            else:
-                others = _nouns(self._words(end, verb.start())) + self.object_of(verb)
-            if kin.issuperset(others):
-                return True
-        return False
+    def dates(self, tense: Tense) -> list[DateSpan]:
+        return self._dates(tense) if self.spans else []
 
-    def is_closed(self, offset: int, kin: Cue = frozenset()) -> bool:
-        """Does nothing after the offset narrow it, as in "not taking it with milk"?"""
-        rest = _nouns(self._words(offset, self._end(offset)))
-        return (WORDS["closers"] | kin).issuperset(rest)
+    def when(self, tense: Tense | None = None) -> Period | None:
+        spans = self.dates(tense) if tense else self.spans
+        return next((span.when for span in spans if span.when), None)
 
-    def _words(self, start: int, end: int) -> list[str]:
-        return _WORD.findall(fold(self.wording[start:end]))
+    def _dates(self, tense: Tense | None) -> list[DateSpan]:
+        return find_dates(self.text, self.today and self.said, self._order, tense)
 
-    def _lead(self, offset: int) -> str:
-        earlier = _STRETCH_START.match(self.folded, 0, offset)
-        return self.folded[earlier.end() if earlier else 0 : offset]
+    @cached_property
+    def _order(self) -> DateOrder | None:
+        """Failing a setting, the only one that puts "4/11" within a season of now."""
+        if self.order or not _YEARLESS.search(self.text) or not self.today:
+            return self.order
+        near = [
+            order
+            for order in get_args(DateOrder)
+            if all(
+                span.when and span.when.gap(self.today) < _SEASON
+                for span in find_dates(self.text, self.said, order, "present")
+            )
+        ]
+        return near[0] if len(near) == 1 else None
 
-    def _end(self, offset: int) -> int:
-        end = _STRETCH_END.search(self.folded, offset)
-        return end.start() if end else offset
+    def _likelier(self, past: DateSpan, ahead: DateSpan) -> DateSpan:
+        if not (past.when and ahead.when):
+            return past
+        since, until = self.said - past.when.last, ahead.when.first - self.said
+        is_set = self.has(WORDS.arranging) or self.follows(WORDS.ahead, past.start)
+        if (since + until).days > 300:
+            return ahead if until < since * (4 if is_set else 0.5) else past
+        return ahead if is_set else past
 
 
-def _nouns(words: Iterable[str]) -> list[str]:
-    return [
-        word
-        for word in words
-        if not (word in WORDS["fillers"] or word[0].isdigit() or word.endswith("ly"))
-    ]
-
-
-def blank(text: str, spans: Sequence[Span]) -> str:
+def blank(text: str, spans: Iterable[Span]) -> str:
     for start, end, *_ in spans:
         text = text[:start] + "|" * (end - start) + text[end:]
     return text

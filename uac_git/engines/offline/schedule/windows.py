@@ -2,159 +2,119 @@
 
 import re
 
-from uac_git.engines.language.periods import LENGTH, Length, Period, add_days
-from uac_git.engines.language.tense import Tense
-from uac_git.engines.offline.ledger import Entry, Ledger, Values, known
+from uac_git.engines.language.dates import DateSpan
+from uac_git.engines.language.periods import LENGTH, Length, Period
+from uac_git.engines.offline.ledger import Entry, Ledger, known
 from uac_git.engines.offline.lexicon import SCHEDULE, pattern
-from uac_git.engines.offline.reading.passage import Passage, sources_of
-from uac_git.engines.offline.reading.topics import phrases, recall, referent
+from uac_git.engines.offline.reading.clause import Clause
+from uac_git.engines.offline.reading.topics import is_bare, phrases, recall, referent
 from uac_git.engines.offline.reading.wording import blank
 
 _KINDS = ("notice", "trial", "warranty", "return", "window")
-_LENGTH = re.compile(rf"\b(?<!not )(?<![$£€.]){LENGTH}\b(?! ago| from (?:now|today))")
+_LENGTH = re.compile(rf"\b(?<!not )(?<![$£€.]){LENGTH}\b(?! ago| from now| from to)")
 # These would part a count from its unit.
 _QUALIFIER = re.compile(r"(?<=\w) (?:business|working|calendar|full|more|extra)(?= \w)")
-_UNITS = {"night": "day", "fortnight": "week"}
 
 
 def is_open(entry: Entry) -> bool:
     return entry.values["status"] == "open"
 
 
-def has_window(passage: Passage) -> bool:
-    return bool(_kind(passage) and _length(passage))
+def last_day(clause: Clause, span: DateSpan) -> Period | None:
+    """Where a range ends, or what "the end of June" means."""
+    when = span.until or span.when
+    is_end = "end of" in clause.folded[max(0, span.start - 11) : span.end]
+    return Period.around(when.last) if when and is_end else when
 
 
-def recognise(passage: Passage, deadlines: Ledger) -> bool:
-    kind, length = _kind(passage), _length(passage)
-    if not (kind and length):
-        return _anchor_later(passage, deadlines)
-    counts_back = kind in ("notice", "window") and passage.has(SCHEDULE["backwards"])
-    dated, anchor = _anchor(passage, "future" if counts_back else None)
-    entry = referent(deadlines, passage, is_open) if not passage.earlier else None
-    recalled = (recall(deadlines, other, is_open) for other in passage.story)
-    entry = entry or next(filter(None, recalled), None)
-    values = {**_offset(passage, length, bool(counts_back)), **known(anchor=anchor)}
-    if entry and (not anchor or _is_same(entry, anchor)):
-        if due := counts_back and entry.values.get("due"):
-            values = {"anchor": due, **values, "due": None}
-        deadlines.update(entry, values, sources_of(passage, dated))
-        return not passage.reports(SCHEDULE["done"])
-    named = [(p, other) for other in _naming(passage, dated) for p in _names(other)]
-    if not named or (kind == "window" and not anchor):
+def window_in(clause: Clause) -> tuple[str, Length] | None:
+    kind = next((kind for kind in _KINDS if clause.has(SCHEDULE[kind])), None)
+    # "Two weeks before my trip" is a window only if something must be done in it.
+    is_duty = kind != "window" or clause.has(SCHEDULE.duties | SCHEDULE.terms)
+    length = _length(clause, kind) if kind and is_duty and clause.stated else None
+    return (kind, length) if kind and length else None
+
+
+def recognise(clause: Clause, ledger: Ledger) -> bool:
+    if not (window := window_in(clause)):
+        return _anchor_later(clause, ledger)
+    kind, length = window
+    counts_back = kind in ("notice", "window") and bool(clause.has(SCHEDULE.backwards))
+    dated, anchor = _anchor(clause, counts_back)
+    is_odd = length.unit in ("night", "fortnight")
+    number, unit = (length.days, "day") if is_odd else length[:2]
+    unit = "business days" if clause.has(SCHEDULE.business_days) else f"{unit}s"
+    values = known(offset=-number if counts_back else number, unit=unit, anchor=anchor)
+    recalled = (recall(ledger, clause.speaker, c.plain, is_open) for c in clause.story)
+    entry = next(filter(None, recalled), None) or referent(ledger, clause, is_open)
+    before = entry and (entry.period("anchor") or entry.period("due"))
+    if entry and not (anchor and before and before.gap(anchor)):
+        if counts_back and entry.values.get("due"):
+            values = {"anchor": entry.values["due"], **values, "due": None}
+        ledger.set(entry, values, clause, dated)
+        return not clause.reports(SCHEDULE.done)
+    # A story names its subject first, and gives the terms later.
+    story = [dated] if dated and dated not in clause.later else clause.earlier[:1]
+    story = [other for other in [*story, *clause.story] if phrases(other)]
+    namer = min(story, key=lambda other: is_bare(other.plain), default=None)
+    if not namer or (kind == "window" and not anchor):
         return False
-    payments = deadlines.others.get("payments")
-    bought = payments and kind != "notice" and recall(payments, passage)
-    if bought and not anchor:
-        values["anchor"] = bought.values["date"]
-    elif not anchor and any(p.reports(SCHEDULE["just_now"]) for p in passage.story):
-        values["anchor"] = passage.said.isoformat()
-    title, namer = named[0]
+    title = ", ".join(one.text for one in phrases(namer)[:2])
     if kind != "window" and not pattern(SCHEDULE[kind]).search(title.lower()):
         title += f" {kind}"
-    values |= {"title": title, "status": "open"}
-    deadlines.set(None, passage.who, values, sources_of(passage, dated, namer))
+    payments = ledger.others.get("payments") if kind == "return" else None
+    if not anchor and payments and (paid := recall(payments, clause.speaker, title)):
+        values["anchor"] = paid.values["date"]
+    elif not anchor and any(other.reports(SCHEDULE.just_now) for other in clause.story):
+        values |= known(anchor=clause.today)
+    ledger.set(None, values | known(title=title, status="open"), clause, dated, namer)
     return True
 
 
-def extended(entry: Entry, passage: Passage) -> Period | None:
+def extended(entry: Entry, clause: Clause) -> Period | None:
     """The new due of "they extended it by a week"."""
-    due, length = entry.period("due"), _length(passage)
-    if not (due and due.days == 1 and length and length.unit in ("day", "week")):
-        return None
-    return Period.around(add_days(due.first, length.days))
+    due, length = entry.period("due"), _length(clause, "moved")
+    is_exact = length and length.unit in ("day", "week")
+    return due.shifted(length.days) if due and length and is_exact else None
 
 
-def _kind(passage: Passage) -> str | None:
-    kind = next((kind for kind in _KINDS if passage.has(SCHEDULE[kind])), None)
-    # "Two weeks before my trip" is a window only if something must be done in it.
-    is_duty = passage.has(SCHEDULE["duties"] | SCHEDULE["terms"])
-    return None if kind == "window" and not is_duty else kind
-
-
-def _length(passage: Passage) -> Length | None:
+def _length(clause: Clause, kind: str) -> Length | None:
     """The one nearest to the word for its kind, and never the "a month" of a price."""
-    prices = [(amount.start, amount.end + 3) for amount in passage.amounts]
-    text = _QUALIFIER.sub("", blank(passage.folded, [*passage.spans, *prices]))
-    text = re.sub(r"\b(?:free|first) (?=month|week)", "free one ", text)
-    text = re.sub(r"\b(?:another|an extra) (?=month|week)", "one ", text)
-    cue = pattern(SCHEDULE[_kind(passage) or "moved"]).search(text)
-    near = cue.start() if cue else 0
-    match = min(
-        _LENGTH.finditer(text),
-        key=lambda m: min(abs(m.start() - near), abs(m.end() - near)),
-        default=None,
-    )
-    if not match or not passage.sources[0].is_statement and not passage.earlier:
-        return None
-    length = Length.read(match)
-    return None if length.vague else length
+    prices = [(amount.start, amount.end + 3) for amount in clause.amounts]
+    text = _QUALIFIER.sub("", blank(clause.folded, [*clause.spans, *prices]))
+    text = re.sub(r"\b(free|first|another|an extra) (?=month|week)", r"\1 one ", text)
+    near = cue.start() if (cue := pattern(SCHEDULE[kind]).search(text)) else 0
+    found = list(_LENGTH.finditer(text))
+    found.sort(key=lambda match: min(abs(near - offset) for offset in match.span()))
+    return next((one for one in map(Length.read, found[:1]) if not one.vague), None)
 
 
-def _offset(
-    passage: Passage, length: Length, counts_back: bool
-) -> dict[str, str | int]:
-    number = length.number * (2 if length.unit == "fortnight" else 1)
-    unit = f"{_UNITS.get(length.unit, length.unit)}s"
-    if re.search("(?:business|working) days", passage.folded):
-        unit = "business days"
-    return {"offset": -number if counts_back else number, "unit": unit}
+def _anchor(clause: Clause, is_end: bool) -> tuple[Clause | None, Period | None]:
+    """A delivery counts for more than the order, and a clause for more than others."""
+    cue = SCHEDULE.lapses if is_end else SCHEDULE.arrivals
+    found: list[tuple[bool, int, Clause, Period | None]] = []
+    for other in clause.story:
+        spans = other.dates("past") if other.reports(SCHEDULE.anchors) else other.spans
+        for span in other.dates("future") if is_end else spans:
+            if span.when and (is_end or span.when.days == 1):
+                is_cued = other.has(cue, span.start - 30, span.end + 12)
+                found.append((not is_cued, len(found), other, last_day(other, span)))
+    return min(found)[2:] if found else (None, None)
 
 
-def _anchor(
-    passage: Passage, tense: Tense | None
-) -> tuple[Passage | None, Period | None]:
-    """A delivery counts for more than the order, and a passage for more than others."""
-    found = [
-        (
-            other,
-            other.last_day(span),
-            other.folded[max(0, span.start - 30) : span.end + 12],
-        )
-        for other in passage.story
-        for span in other.dates(tense or _tense(other))
-        if span.when and (span.when.days == 1 or tense)
-    ]
-    cue = pattern(SCHEDULE["lapses" if tense else "arrivals"])
-    found.sort(key=lambda item: not cue.search(item[2]))
-    return found[0][:2] if found else (None, None)
-
-
-def _tense(passage: Passage) -> Tense | None:
-    return "past" if passage.reports(SCHEDULE["anchors"]) else None
-
-
-def _naming(passage: Passage, dated: Passage | None) -> list[Passage]:
-    """A story names its subject first, and gives the terms later."""
-    first = [dated] if dated and dated not in passage.later else []
-    return [*first, *passage.earlier[:1], passage, *passage.later[:1]]
-
-
-def _names(passage: Passage) -> list[str]:
-    found = [phrase.text for phrase in phrases(passage.wording)]
-    return [", ".join(found[:2])] if found else []
-
-
-def _is_same(entry: Entry, anchor: Period) -> bool:
-    before = entry.period("anchor") or entry.period("due")
-    return not before or before.gap(anchor) == 0
-
-
-def _anchor_later(passage: Passage, deadlines: Ledger) -> bool:
+def _anchor_later(clause: Clause, ledger: Ledger) -> bool:
     """Terms and dates can come in different messages, and in either order."""
-    is_ending = passage.has(SCHEDULE["lapses"]) and passage.has(SCHEDULE["contracts"])
-    if not (is_ending or passage.reports(SCHEDULE["arrivals"])) or not passage.spans:
+    is_end = bool(clause.has(SCHEDULE.lapses) and clause.has(SCHEDULE.contracts))
+    is_anchor = clause.spans and (is_end or clause.reports(SCHEDULE.arrivals))
+    if not is_anchor or clause.has(SCHEDULE.trial) or any(map(window_in, clause.story)):
         return False
-    if passage.has(SCHEDULE["trial"]) or any(map(has_window, passage.story)):
-        return False
-    _, anchor = _anchor(passage, "future" if is_ending else None)
-    values: Values = known(anchor=anchor)
-    entry = recall(deadlines, passage, lambda e: is_open(e) and e.values.get("offset"))
-    if values and entry and not passage.reports(SCHEDULE["done"]):
-        deadlines.update(entry, values, passage.sources)
+    values = known(anchor=_anchor(clause, is_end)[1])
+    entry = recall(ledger, clause.speaker, clause.plain, is_open)
+    is_waiting = entry and "offset" in entry.values
+    if values and is_waiting and not clause.reports(SCHEDULE.done):
+        ledger.set(entry, values, clause)
         return True
-    if values and is_ending and passage.is_firm(passage.spans[0].start):
-        for title in _names(passage):
-            values = {**values, "title": title, "status": "open"}
-            deadlines.set(None, passage.who, values, passage.sources)
+    if values and is_end and clause.is_firm(clause.spans[0].start):
+        for title in phrases(clause)[:1]:
+            ledger.set(None, values | known(title=title.text, status="open"), clause)
     return False
