@@ -115,7 +115,7 @@ class Memory:
         self, text: str, *, date: When = None, engine: str | None = None
     ) -> WriteResult:
         """Store one statement by the owner, dated now unless `date` is given."""
-        return operations.ingest.remember(self._workspace, text, date, engine)
+        return operations.remember.remember(self._workspace, text, date, engine)
 
     def put(
         self, collection: str, values: Mapping[str, object], *, key: object = None

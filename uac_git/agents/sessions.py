@@ -1,8 +1,6 @@
 """Claude Code's hooks: the manifest at the start, and the transcript at the end."""
 
-import atexit
 import fcntl
-import gc
 import json
 import os
 import subprocess
@@ -27,8 +25,6 @@ _SETTLE_SECONDS = 2
 def start(folder: Path) -> str:
     """The hook's output. It also sees to any transcript that is still queued."""
     start_early()
-    # Python's last collections, on the way out, are a tenth of the hook's time.
-    atexit.register(gc.freeze)
     try:
         text = Tools(Memory(folder)).system_prompt()
         if any(_queue(Repository.open(folder)).glob("*.path")):

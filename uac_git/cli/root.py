@@ -1,5 +1,6 @@
 """The command group: finding the memory, and turning errors into exit statuses."""
 
+import atexit
 import gc
 import os
 import sys
@@ -93,6 +94,8 @@ def main(ctx: click.Context, folder: Path | None) -> None:
     ctx.obj = folder
     # Replay makes many objects and no cycles, so frequent collections only cost time.
     gc.set_threshold(200_000)
+    # The last ones, on the way out, are a tenth of a short command's time.
+    atexit.register(gc.freeze)
 
 
 def open_memory() -> Memory:

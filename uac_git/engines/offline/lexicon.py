@@ -30,6 +30,7 @@ _MARKS = {
     "^": "^",
     "$": r"(?= ?(?:[^\w ]|$)| (?:and|so|but|that|then)\b)",
 }
+_run = cache(runpy.run_path)
 
 Cue = frozenset[str]
 
@@ -107,5 +108,5 @@ def drugs() -> dict[str, str]:
 @cache
 def reference(module: str, table: str) -> dict[str, str]:
     """A table of the standard rules, by key, so that both know the same names."""
-    entries = runpy.run_path(str(TEMPLATES / "reference" / f"{module}.py"))[table]
+    entries = _run(str(TEMPLATES / "reference" / f"{module}.py"))[table]
     return {key_of(name): meaning for name, meaning in entries.items()}

@@ -1,0 +1,30 @@
+"""One statement by the owner, stored and structured."""
+
+from collections import Counter
+
+from uac_git.intake.arrivals import Admitted
+from uac_git.model.results import WriteResult
+from uac_git.operations.archiving import archive, remarks
+from uac_git.operations.spending import is_large, planned
+from uac_git.operations.structure import catch_up
+from uac_git.operations.workspace import Workspace
+from uac_git.operations.writing import writing
+from uac_git.sources.redaction import redaction_notes
+from uac_git.sources.remembered import statement
+
+
+def remember(
+    workspace: Workspace, text: str, date: object, engine: str | None
+) -> WriteResult:
+    chosen = workspace.engine(engine)
+    with writing(workspace, chosen) as write:
+        with write.locked() as head:
+            redacted: Counter[str] = Counter()
+            message = statement(head, text, date, redacted)
+            write.notes += redaction_notes(redacted)
+            write.notes += remarks(Admitted([message], []), 1, head.settings)
+            archive(write, head, Admitted([message], []), chosen, ["Source: remember"])
+        # One sentence must not set off a large import that nobody agreed to.
+        backlog = is_large(planned(chosen, head, head.state.pending_facts))
+        catch_up(write, chosen, structure=True, only=message.id if backlog else None)
+    return write.result
