@@ -64,12 +64,14 @@ def test_planted_code(alarmed, outside):
     use(victim)
 
 
+# A link in place of a log stops most commands, so those get a clone each.
 @pytest.mark.parametrize(
-    "link", ["ALERTS.md", "archive", "domains", "facts.jsonl", "__pycache__"]
+    "links", ["ALERTS.md __pycache__ domains", "archive", "facts.jsonl"]
 )
-def test_planted_links(alarmed, outside, link):
-    run("rm", "-rf", alarmed.path / link)
-    (alarmed.path / link).symlink_to(outside / "file" if "." in link else outside)
+def test_planted_links(alarmed, outside, links):
+    for link in links.split():
+        run("rm", "-rf", alarmed.path / link)
+        (alarmed.path / link).symlink_to(outside / "file" if "." in link else outside)
     use(published(alarmed))
 
 

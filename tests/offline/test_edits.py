@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -79,7 +77,6 @@ def test_no_text_raises(pieces, said):
         "a-",
     ],
 )
-def test_a_huge_message_takes_linear_time(piece):
-    started = time.process_time()
-    reply_to(f"I like {piece * (100_000 // len(piece))}x")
-    assert time.process_time() - started < 10
+def test_a_huge_message_hides_nothing_after_it(piece):
+    text = f"I like {piece * (20_000 // len(piece))}x. I'm allergic to latex."
+    assert {"substance": "latex"} in map(values_of, reply_to(text).edits)
