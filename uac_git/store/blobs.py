@@ -41,7 +41,7 @@ def read_files(git: Git, paths: Mapping[str, str]) -> dict[str, bytes]:
     found = {}
     for blob, path in paths.items():
         with suppress(OSError):
-            if (file := git.root / path).is_file():
+            if (file := git.root / path).is_file() and not file.is_symlink():
                 data = file.read_bytes()
                 if _blob_id(data, _ALGORITHMS[len(blob)]) == blob:
                     found[blob] = data
