@@ -42,4 +42,4 @@ def test_new_templates_come_with_a_new_renderer():
     content = digest(
         [f.read_text() for f in files], [code.decode() for code in rendered]
     )
-    assert (RENDERER, content) == (1, "07416563407af02f")
+    assert (RENDERER, content) == (1, "82e08c685cc0c165")

@@ -39,22 +39,28 @@ def members(classes: str) -> set[str]:
     return {drug for kind in classes.split() for drug in MEMBERS.get(kind, [])}
 
 
-DRUG_PHRASES = {words(name): name for name in CLASSES} | {
-    words(name): generics for name, generics in BRANDS.items()
-}
-CLASS_PHRASES = {words(name): classes for name, classes in CLASS_NAMES.items()}
 EVERYDAY_WORDS = set(words(EVERYDAY_ALLERGENS))
 FORM_WORDS = set(words(FORMS))
+SPELLED: dict[str, dict[tuple[str, ...], str]] = {}
 
 
-def phrases(name: str) -> list[tuple[str, ...]]:
+def names_like(word: str) -> dict[tuple[str, ...], str]:
+    """The table's names that can start so, by their words. All of them take long."""
+    initials = {"f": "fp", "i": "iy"}.get(word[0], word[0])
+    if initials not in SPELLED:
+        names = [*CLASS_NAMES, *CLASSES, *BRANDS]
+        SPELLED[initials] = {words(name): name for name in names if name[0] in initials}
+    return SPELLED[initials]
+
+
+def phrases(name: str) -> list[str]:
     """The table's names within a name. The longest wins: Sudafed PE is not Sudafed."""
     found = []
     rest = words(name)
     while rest:
-        starts = [rest[:size] for size in (4, 3, 2, 1)]
-        known = [one for one in starts if one in DRUG_PHRASES or one in CLASS_PHRASES]
-        found += known[:1]
+        names = names_like(rest[0])
+        known = [rest[:size] for size in (4, 3, 2, 1) if rest[:size] in names]
+        found += [names[phrase] for phrase in known[:1]]
         rest = rest[len(known[0]) if known else 1 :]
     return found
 
@@ -68,10 +74,10 @@ def ingredients(name: str) -> list[set[str]]:
     drugs: set[str] = set()
     kinds = []
     for phrase in phrases(name):
-        if phrase in DRUG_PHRASES:
-            drugs.update(DRUG_PHRASES[phrase].split("+"))
+        if phrase in CLASS_NAMES:
+            kinds.append(members(CLASS_NAMES[phrase]))
         else:
-            kinds.append(members(CLASS_PHRASES[phrase]))
+            drugs.update(BRANDS.get(phrase, phrase).split("+"))
     # Losartan potassium is not a potassium supplement.
     if drugs - members("supplement"):
         drugs = drugs - SALTS

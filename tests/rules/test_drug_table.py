@@ -23,6 +23,13 @@ def medicine(monkeypatch):
     return SimpleNamespace(**runpy.run_path(str(path)))
 
 
+def test_every_name_is_found_whole(medicine):
+    for name in NAMES:
+        [found] = medicine.phrases(name)
+        assert medicine.words(found) == medicine.words(name)
+    assert medicine.phrases("fenytoin") == ["phenytoin"]
+
+
 def test_every_drug_has_a_class():
     assert all(kinds.split() for kinds in TABLE["CLASSES"].values())
 
