@@ -58,7 +58,7 @@ def read_file(
     file: File, settings: Settings, progress: Callable[[int], None]
 ) -> Source | list[Table]:
     """`progress` is told how many bytes are done. Errors don't name the file."""
-    # `remember` imports this module too, and needs no tables.
+    # Reading a rule or a reply imports this module too, and needs no tables.
     from uac_git.sources.tables.reading import read_sheets, read_tables
 
     if file.size > limits.MAX_STREAMED_BYTES:
