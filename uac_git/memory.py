@@ -122,8 +122,12 @@ class Memory:
         dry_run: bool = False,
         batch_api: bool = False,
         encoding: str | None = None,
+        map: Mapping[str, str] | None = None,
     ) -> WriteResult:
-        """Store paths, binary files or lists of messages. `date` dates the undated."""
+        """Store paths, binary files or lists of messages. `date` dates the undated.
+
+        `map` names a table's column for each field of a standard `collection`.
+        """
         return operations.ingest.ingest(
             self._workspace,
             sources,
@@ -137,6 +141,7 @@ class Memory:
             dry_run=dry_run,
             batch_api=batch_api,
             encoding=encoding,
+            mapping=map,
         )
 
     def archive(

@@ -9,6 +9,7 @@ from reference.money import (
     currency_code,
     describe,
     is_meant,
+    merchant,
     recent,
 )
 from reference.phrasing import doubt, on
@@ -36,7 +37,7 @@ def check(today: date) -> list[Alert]:
 
 
 def is_for(payment: Payment, subscription: Subscription, active: list[str]) -> bool:
-    payee, name = payment.payee, subscription.name
+    payee, name = merchant(payment.payee), merchant(subscription.name)
     if not same_person(payment, subscription) or not is_meant(payee, name, active):
         return False
     # Cancelling Amazon Prime does not end Amazon, so there the sum must be the fee.

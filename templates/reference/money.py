@@ -22,6 +22,26 @@ SHOPS = {"amazon", "apple", "costco", "google", "microsoft", "uber", "walmart"}
 # These narrow nothing: "all my spending at Amazon" is "at Amazon".
 GENERAL = r"""(?ix) \b (all | anything | everything | my | orders | overall | purchases
     | spend(ing)? | total) (\s+|$)"""
+# How card statements shorten a merchant's name.
+MERCHANTS = {
+    "amzn": "Amazon", "amz": "Amazon", "apl": "Apple", "itunes": "Apple",
+    "goog": "Google", "msft": "Microsoft", "sbux": "Starbucks", "tgt": "Target",
+    "wholefds": "Whole Foods", "wm supercenter": "Walmart",
+}  # fmt: skip
+SHORT_NAMES = rf"(?i)\b({'|'.join(MERCHANTS)})\b"
+# Each line is one kind of spending, as people and their banks call it.
+CATEGORIES = """
+    dining, dining out, eating out, restaurant, food drink, food dining, fast food,
+        takeaway, takeout, gastronomie, restauration, restaurantes, ristoranti, horeca;
+    groceries, grocery, supermarket, lebensmittel, alimentation, supermercado,
+        supermercati, boodschappen;
+    fuel, gas, petrol, gasoline, gas station, tanken, carburant, gasolina, carburante;
+    transport, transportation, transit, verkehr, transporte, trasporti, vervoer;
+    travel, airfare, lodging, reisen, voyages, viajes, viaggi, reizen;
+    entertainment, unterhaltung, loisirs, ocio, intrattenimento;
+    clothes, clothing, apparel, kleidung, vêtements, ropa, abbigliamento, kleding
+"""
+NO_FUEL = r"(?i)natural gas|gas\W+(and )?electric"
 
 
 def recent(payments: Iterable[Payment], today: date, days: int = 60) -> list[Payment]:
@@ -46,14 +66,59 @@ def covered_by(scope: str) -> Callable[[Payment], bool]:
     what, *place = re.split(r"(?i)(?:^| )at ", narrow, maxsplit=1)
     is_merchant = narrow.lower() in SHOPS or (place and not what)
 
+    wanted = [narrow, *place][-1]
+    kinds = [name for group in groups() if is_among(wanted, group) for name in group]
+
     def test(payment: Payment) -> bool:
-        names = [payment.payee, payment.category]
-        if not narrow or any(same_thing([narrow, *place][-1], n) for n in names if n):
+        if not narrow or is_payee(wanted, payment.payee):
+            return True
+        if (own := payment.category) and (
+            same_thing(wanted, own) or has_any(re.sub(NO_FUEL, "", own), kinds)
+        ):
             return True
         account = None if is_merchant else payment.account
         return bool(account and same_thing(narrow, account))
 
     return test
+
+
+def merchant(payee: str) -> str:
+    """Amazon Mktp for AMZN Mktp."""
+    return re.sub(SHORT_NAMES, lambda found: MERCHANTS[found[0].casefold()], payee)
+
+
+def is_payee(name: str, payee: str) -> bool:
+    """Also where a statement runs words together or apart: UBEREATS, WAL-MART."""
+    if same_thing(name, payee) or same_thing(name, merchant(payee)):
+        return True
+    return has_any(payee, [name])
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(
+        r"[^\W\d_]+|\d+", re.sub(r"(?i)['’]|\band\b", "", text).casefold()
+    )
+
+
+def joined(words: list[str]) -> str:
+    return "".join(words).removesuffix("s")
+
+
+def has_any(text: str, names: list[str]) -> bool:
+    """Whether up to three of its words in a row spell one of the names."""
+    words = words_of(text)
+    runs = {
+        joined(words[n : n + size]) for n in range(len(words)) for size in (1, 2, 3)
+    }
+    return any(joined(words_of(name)) in runs for name in names)
+
+
+def is_among(text: str, names: list[str]) -> bool:
+    return joined(words_of(text)) in [joined(words_of(name)) for name in names]
+
+
+def groups() -> list[list[str]]:
+    return [group.split(",") for group in CATEGORIES.split(";")]
 
 
 def currency_code(currency: str | None) -> str:

@@ -132,6 +132,25 @@ def test_files_are_previewed_asked_about_and_stored(memory, visit):
     assert len(json.loads(exported)["records"]) == 61
 
 
+def test_a_statement_is_offered_to_the_money_rules(memory, visit):
+    Path("bank.csv").write_text(
+        "Day,Details,Town,Value\n2025-06-02,Oak,Ely,-5.00\n2025-06-03,Elm,Rye,7.00\n"
+    )
+    page = visit(memory)
+    page.goto("/add")
+    page.locator("[type=file]").set_input_files(["bank.csv"])
+    page.get_by_role("link", name="Read it as payments").click()
+    shows(page, "whether '-5.00' in line 2 is money out")
+    page.get_by_label("Spending is written as").select_option("negative")
+    page.get_by_text("Choose its columns").click()
+    page.get_by_label("Payee").select_option("Town")
+    click(page, "Preview again")
+    shows(page, "payee=Town")
+    click(page, "Store it")
+    shows(page, "Done.")
+    assert [r.values["payee"] for r in memory.records("payments")] == ["Ely"]
+
+
 def test_every_view_fits_a_phone_in_the_dark(alarmed, visit, monkeypatch):
     alarmed.put(
         "events",

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.templates.scenes import TODAY, expect, messages
 
 
@@ -289,3 +291,25 @@ def test_bills_that_are_due():
         "Bill due: your planned payment of $54.99 for water on 12 June 2025 is due on "
         "12 June 2025, in 2 days. Pay it, or say that it is paid."
     ]
+
+
+@pytest.mark.parametrize(
+    "scope, payee, category, counts",
+    [
+        ("at Amazon", "AMZN Mktp US*2K4", None, True),
+        ("Amazon", "AMAZON.COM*MK1 SEATTLE WA", None, True),
+        ("Uber Eats", "UBEREATS 8005928996", None, True),
+        ("Walmart", "WAL-MART #1234", None, True),
+        ("Trader Joe's", "TRADER JOES #552", None, True),
+        ("eating out", "TST* FIG TREE", "Food & Drink", True),
+        ("groceries", "REWE 123", "Lebensmittel", True),
+        ("Amazon", "AMAZING GRACE CAFE", None, False),
+        ("Apple", "APPLEBEES 0042", None, False),
+        ("groceries", "TST* FIG TREE", "Food & Drink", False),
+        ("fuel", "City Energy", "Gas & Electric", False),
+    ],
+)
+def test_a_limit_knows_a_statements_words(scope, payee, category, counts):
+    payment = paid(payee, "350", **({"category": category} if category else {}))
+    found = messages("spending_limit", **limited("month", payment, scope=scope))
+    assert bool(found) == counts

@@ -34,6 +34,13 @@ def report(result: WriteResult, dry_run: bool = False) -> None:
 @date_order_option
 @click.option("--since", metavar="D", help="Leave out what is dated before this.")
 @click.option("--collection", metavar="NAME", help="For a table; by default its name.")
+@click.option(
+    "--map",
+    "pairs",
+    metavar="FIELD=COLUMN",
+    multiple=True,
+    help="Which column is a field of that collection. Repeat it for more.",
+)
 @click.option("--encoding", metavar="NAME", help="Of the text, such as cp1251.")
 @engine_options
 @click.option("--no-structure", is_flag=True, help="Leave the facts pending.")
@@ -48,6 +55,7 @@ def ingest(
     date_order: DateOrder | None,
     since: str | None,
     collection: str | None,
+    pairs: tuple[str, ...],
     encoding: str | None,
     no_structure: bool,
     batch_api: bool,
@@ -56,6 +64,8 @@ def ingest(
     """Store chats, tables and calendars from files, folders, zips or stdin."""
     if not paths and sys.stdin.isatty():
         raise InputError("name a file to ingest, or pipe a conversation in")
+    if not all("=" in pair for pair in pairs):
+        raise InputError("--map takes FIELD=COLUMN, such as --map 'payee=Shop name'")
     sources = [sys.stdin.buffer if path == "-" else path for path in paths or ["-"]]
     result = open_memory().ingest(
         *sources,
@@ -64,12 +74,15 @@ def ingest(
         date_order=date_order,
         since=since,
         collection=collection,
+        map=dict(pair.split("=", 1) for pair in pairs),
         encoding=encoding,
         structure=not no_structure,
         dry_run=dry_run,
         batch_api=batch_api,
     )
-    if result.engine == OFFLINE and result.messages and not dry_run:
+    # No engine reads a table's rows.
+    has_chat = any("message" in commit.subject for commit in result.commits)
+    if result.engine == OFFLINE and has_chat:
         emit(result, f"{render_write(result)}\n\n{DO_BETTER}")
     else:
         report(result, dry_run)

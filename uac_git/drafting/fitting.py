@@ -52,12 +52,13 @@ def fitted_rows(draft: Draft, table: Table, outcome: Outcome) -> dict[int, Row]:
             return _join_standard(draft, table, columns, outcome)
         except Misfit as misfit:
             # Giving up the drug rules must never be a side effect of a file's name.
-            if kind or draft.pack.types[name].domain == "health":
+            if kind or outcome.must_fit or draft.pack.types[name].domain == "health":
                 raise
             outcome.remarks.append(
                 f"It does not fit the standard {name} ({misfit}), so it takes that name"
                 " with a type of its own: the standard rules and the offline engine"
-                f" won't use {name}. To keep them, import with --collection instead"
+                f" won't use {name}. To keep them, undo this, and import with --map or"
+                " another --collection"
             )
     if kind:
         _check_columns(kind, columns)
@@ -76,8 +77,8 @@ def own_type(draft: Draft, collection: str, fields: Sequence[Field]) -> RecordTy
     while domain in taken:
         number += 1
         domain = names.domain_name(f"{names.domain_name(collection)}_{number}")
-    singular = re.sub(r"(?<![su])s$", "", re.sub("ies$", "y", collection))
-    return RecordType(domain, collection, names.class_name(singular), tuple(fields))
+    name = names.record_class_name(collection)
+    return RecordType(domain, collection, name, tuple(fields))
 
 
 def _join_standard(

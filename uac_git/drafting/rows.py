@@ -166,7 +166,7 @@ def _type_for(draft: Draft, collection: str, row: Mapping[str, object]) -> Recor
     blank = RecordType(
         names.domain_name(collection),
         collection,
-        names.class_name(collection.removesuffix("s")),
+        names.record_class_name(collection),
         (),
     )
     draft.declare(replace(known or blank, fields=tuple(fields)))

@@ -1,6 +1,7 @@
 """A table or a calendar as its reader hands it over."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -13,9 +14,12 @@ class Column:
     name: str
     # None if every cell is empty.
     type: FieldType | None
+    # In a text column that is mostly numbers, those are spelled as decimals are.
     values: list[Value]
     # The cells as written, for a collection that keeps this field as text.
     texts: list[str | None]
+    # Its header as written. Empty if it has none, or is a part of another column.
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,8 @@ class Table:
     skipped: dict[str, list[str]] = field(default_factory=dict)
     redacted: Counter[str] = field(default_factory=Counter)
     remarks: list[str] = field(default_factory=list)
+    # Where its file is, if it is on disk.
+    path: str = ""
 
     @property
     def name(self) -> str:
@@ -60,6 +66,8 @@ class Outcome:
     collection: str
     # The name of their file, without its folders.
     file: str
+    # Whether the table may not take a standard name for a type of its own.
+    must_fit: bool = False
     stored: int = 0
     updated: int = 0
     known: int = 0
@@ -68,3 +76,7 @@ class Outcome:
 
     def skip(self, reason: str, place: str) -> None:
         self.skipped.setdefault(reason, []).append(place)
+
+
+def listed(places: Sequence[str], most: int = 20) -> str:
+    return ", ".join(places[:most]) + ", …" * (len(places) > most)

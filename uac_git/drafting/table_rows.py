@@ -67,6 +67,24 @@ def add_rows(
     _store(draft, head, kind, list(entries.values()), outcome)
 
 
+def stored_rows(head: Snapshot, collection: str, table: Table) -> set[str]:
+    """The messages that hold exactly this table's rows."""
+    draft, outcome = Draft(head, DATA), Outcome(collection, "", must_fit=True)
+    if collection not in draft.types or not table.places:
+        return set()
+    try:
+        rows = fitted_rows(draft, table, outcome)
+    except ValueError:
+        return set()
+    entries = _entries(head, table, draft.types[collection], rows, None).values()
+    texts = {entry.message.text for entry in entries}
+    return {
+        message.id
+        for message in head.state.messages.values()
+        if message.source == SOURCE and message.text in texts
+    }
+
+
 def _release_if_empty(draft: Draft, head: Snapshot, collection: str) -> None:
     """Undo keeps types, and a corrected file must not inherit the wrong ones."""
     state = head.state

@@ -31,7 +31,7 @@ def declare_type(draft: Draft, edit: DeclareType) -> None:
     kind = RecordType(
         domain=names.domain_name(edit.domain),
         collection=collection,
-        name=names.class_name(edit.name or collection),
+        name=names.class_name(edit.name or names.record_class_name(collection)),
         fields=_fields(edit.fields),
         doc=one_line(edit.doc, _DOC_LENGTH),
     )

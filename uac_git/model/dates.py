@@ -89,6 +89,12 @@ def looks_like_a_date(text: str) -> bool:
     return any(re.fullmatch(form, text) for form in (_NUMERIC, _SPELLED))
 
 
+def leading_date(text: str) -> str | None:
+    """The date that it starts with, as "4 May 2025 as of 2 May 2025" does."""
+    found = text[:1].isdigit() and re.match(rf"(?i)({DATE})(?![\w:./-])", text)
+    return found[1] if found else None
+
+
 @lru_cache(1 << 16)
 def read_date(text: str, order: DateOrder) -> Moment | None:
     """None if there is no such day with its numbers in that order."""

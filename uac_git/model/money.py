@@ -34,11 +34,12 @@ CURRENCIES |= {code: code for code in WORD_CODES}
 _VAGUE = ("$", "dollars", "bucks", *WORD_CODES)
 
 _CURRENCY = "|".join([*map(re.escape, SIGNS), *_CODES.split()])
-# "-£1.200,50", "(12.00 USD)" or "3.20-"
+# "-£1.200,50", "(12.00 USD)", "3.20-" or "40.00 DR"
 _AMOUNT = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? ?(?P<inner>[-+(])?"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?P<power>[eE][-+][0-9]{1,2})?"
     rf"(?P<minus>-)? ?(?P<after>{_CURRENCY})?(?P<close>\))?"
+    r"(?: ?\(?(?P<side>(?i:DR|CR))\.?\)?)?"
 )
 _PLAIN = str.maketrans("−–’", "--'")
 # "1,234,567", "1 234" or "12,34,567": India groups by twos, up to the last three.
@@ -51,6 +52,8 @@ _SWAP_MARKS = str.maketrans(".,", ",.")
 class Number:
     value: Decimal
     currency: str | None = None
+    # DR or CR, if a bank wrote that after it. DR makes it negative.
+    side: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,8 @@ def read_number(text: str) -> Readings | None:
     if opens != bool(found["close"]) or is_phone:
         return None
     negative = opens or "-" in (found["sign"], found["inner"], found["minus"])
+    if side := (found["side"] or "").upper():
+        negative = side == "DR"
     currency = currency_of(found["before"], found["after"])
     readings: dict[Mark, Number] = {}
     for mark in get_args(Mark):
@@ -110,7 +115,7 @@ def read_number(text: str) -> Readings | None:
             value = to_decimal(digits, mark, found["power"] or "")
             if is_storable(value):
                 signed = value.copy_negate() if negative and value else value
-                readings[mark] = Number(signed, currency)
+                readings[mark] = Number(signed, currency, side)
     return Readings(readings) if readings else None
 
 

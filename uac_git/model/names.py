@@ -57,6 +57,20 @@ def class_name(name: str) -> str:
     return camel[:CLASS_BYTES]
 
 
+def record_class_name(collection: str) -> str:
+    """Diary for diaries, and BloodTest for blood_tests."""
+    from pluralizer import Pluralizer
+
+    *first, last = re.split("_+", collection.strip("_"))
+    english = Pluralizer()  # type: ignore[no-untyped-call]
+    # Words that people keep tables of, and that its rules would cut wrongly.
+    english.add_singular_rule(re.compile("((?:^|[^eo])ache)s$"), "$1")
+    english.add_irregular_rule("lens", "lenses")
+    for word in ("data", "sms", "species"):
+        english.add_uncountable_rule(word)
+    return class_name(" ".join([*first, english.singular(last)]))
+
+
 def _identifier(name: str, reserved: set[str]) -> str:
     text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).lower())
     kept = "".join(char if f"a{char}".isidentifier() else "_" for char in text)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 FORMAT = 1
 # Goes up when the same logs would give other bytes, or a template changes.
-RENDERER = 2
+RENDERER = 3
 
 DateOrder = Literal["dmy", "mdy"]
 

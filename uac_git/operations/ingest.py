@@ -1,10 +1,11 @@
 """Phase one: conversations into the archive, and their facts into the log."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from uac_git.drafting.arrivals import admit
+from uac_git.drafting.table import Table
 from uac_git.engines.interface import Engine
 from uac_git.model.dates import parse_moment, parse_period
 from uac_git.model.results import WriteResult
@@ -13,9 +14,10 @@ from uac_git.pipeline.batch_api import require_batch_api
 from uac_git.pipeline.cost import approve
 from uac_git.pipeline.messages import archive, remarks
 from uac_git.pipeline.run import catch_up
-from uac_git.pipeline.tables import plan_tables, store_tables
+from uac_git.pipeline.tables import TableOptions, plan_tables, store_tables
 from uac_git.sources.decoding import checked_encoding
 from uac_git.sources.gathering import Gathered, Input
+from uac_git.sources.tables.mapping import checked_mapping
 from uac_git.workspace.workspace import Workspace
 from uac_git.workspace.writing import writing
 
@@ -34,6 +36,8 @@ def ingest(
     dry_run: bool = False,
     batch_api: bool = False,
     encoding: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    show_tables: Callable[[list[Table]], None] | None = None,
 ) -> WriteResult:
     """With no engine, the messages are only archived."""
     if engine and batch_api:
@@ -46,18 +50,31 @@ def ingest(
     )
     when = None if date is None else parse_moment(date, settings.date_order)
     first_day = None if since is None else parse_period(since, settings)[0]
+    given = {"--date-order": date_order, "--encoding": encoding, "--since": since}
+    flags = [str(part) for flag in given.items() if flag[1] for part in flag]
+    options = TableOptions(
+        collection, checked_mapping(mapping or {}), first_day, when, flags
+    )
     # Every file is read before any is stored, so a bad one changes nothing.
     found = Gathered(
-        settings, me, when, first_day, encoding and checked_encoding(encoding)
+        settings,
+        me,
+        when,
+        first_day,
+        encoding and checked_encoding(encoding),
+        needs_header=not (options.mapping or options.wants_payments),
     )
     found.read(inputs, workspace.progress)
     tables = found.tables
-    rows = plan_tables(head, tables, collection, first_day, when)
+    if show_tables:
+        show_tables(tables)
+    rows = plan_tables(head, tables, options)
     admitted = admit(head, found.arrivals)
     new = admitted.messages
     notes = [*found.summary.notes(), *remarks(admitted, len(found.arrivals), settings)]
-    if collection and not tables:
-        notes.append("--collection names a table, and none was found.")
+    if (collection or mapping) and not tables:
+        flag = "--collection names" if collection else "--map is for"
+        notes.append(f"{flag} a table, and none was found.")
     plan = None
     if engine and not engine.is_instant:
         after = head.with_lines(new)
@@ -76,7 +93,7 @@ def ingest(
             # Another writer got there first, so what is new must be worked out again.
             if locked is not head:
                 admitted = admit(locked, found.arrivals)
-                rows = plan_tables(locked, tables, collection, first_day, when)
+                rows = plan_tables(locked, tables, options)
             found.arrivals.clear()
             locked = store_tables(write, locked, tables, rows)
             archive(write, locked, admitted, engine, found.summary.sources())

@@ -38,6 +38,8 @@ class File:
     # The folder on disk that it is in, if it is in one.
     folder: str = ""
     is_piped: bool = False
+    # By which a command can name it. Empty if it is piped or in a zip.
+    path: str = ""
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -69,7 +71,8 @@ class Listing:
             if path.is_dir():
                 self._add_folder(path)
             elif path.is_file():
-                self._add(File(path.name, path.stat().st_size, partial(_on_disk, path)))
+                size, opener = path.stat().st_size, partial(_on_disk, path)
+                self._add(File(path.name, size, opener, path=str(path)))
             else:
                 with path.open("rb") as pipe:
                     self.add_stream(pipe, path.name)
@@ -100,8 +103,8 @@ class Listing:
             for name in sorted(filter(_is_shown, names), key=_by_number):
                 if os.path.isfile(path := Path(folder, name)):
                     shown = str(path.relative_to(base.parent))
-                    opener = partial(_on_disk, path)
-                    self._add(File(shown, path.stat().st_size, opener, True, folder))
+                    size, opener = path.stat().st_size, partial(_on_disk, path)
+                    self._add(File(shown, size, opener, True, folder, path=str(path)))
 
     def _add(self, file: File, depth: int = 0) -> None:
         try:

@@ -60,6 +60,7 @@ def read_file(
     settings: Settings,
     progress: Callable[[int], None],
     as_text: Callable[[bytes], str] = decode,
+    needs_header: bool = True,
 ) -> Source | list[Table]:
     """`progress` is told how many bytes are done. Errors don't name the file."""
     # Reading a rule or a reply imports this module too, and needs no tables.
@@ -90,7 +91,8 @@ def read_file(
     plain = re.sub(r"\r\n?", "\n", _COLOUR.sub("", text))
     if is_whatsapp(lines := plain.split("\n")):
         return read_whatsapp(lines, file.name, settings.date_order)
-    return read_tables(text, name, settings) or read_written(plain, file, settings)
+    tables = read_tables(text, name, settings, needs_header)
+    return tables or read_written(plain, file, settings)
 
 
 def _from_json(values: list[object], name: str, settings: Settings) -> Source | None:

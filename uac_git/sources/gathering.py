@@ -41,6 +41,8 @@ class Gathered:
     when: Moment | None
     since: date | None
     encoding: str | None = None
+    # Not if the caller will give the columns their meaning.
+    needs_header: bool = True
     arrivals: list[Arrival] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
@@ -89,9 +91,11 @@ class Gathered:
             return text
 
         try:
-            found = read_file(file, self.settings, meter.within, as_text)
+            found = read_file(
+                file, self.settings, meter.within, as_text, self.needs_header
+            )
             if not isinstance(found, Source):
-                self.tables += found
+                self.tables += (replace(t, path=file.path) for t in found)
             elif found.conversations or not found.notes:
                 self._take(found, name)
             else:

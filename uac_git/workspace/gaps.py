@@ -48,8 +48,9 @@ def _rules_turned_off(snapshot: Snapshot) -> list[Finding]:
             rule_path(rule.name),
             None,
             f"is off, because a table took the name {min(rule.reads & taken)};"
-            " `uac-git undo` that import, import it with --collection NAME and run"
-            f" `uac-git structure --rebuild`, or `uac-git rule remove {rule.name}`",
+            f" `uac-git ingest FILE --collection {min(rule.reads & taken)}`, with --map"
+            " if it asks, moves that table aside. Or `uac-git undo` that import, or"
+            f" `uac-git rule remove {rule.name}`",
         )
         for rule in off
         if rule.needs & filled

@@ -7,6 +7,7 @@ from openpyxl import Workbook
 
 from tests.sources.tables.files import columns, read
 from uac_git import InputError
+from uac_git.model.names import record_class_name
 
 PLAIN = "date,shop,amount\n2024-01-13,Café Noir,1234.50\n2024-02-01,Bäcker,-3.20\n"
 TYPED = {
@@ -178,3 +179,51 @@ def test_a_table_is_known_by_its_content():
 def test_a_table_that_cannot_be_read_says_why(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_file_with_no_header_is_never_cut_at_its_decimal_commas():
+    rows = "".join(f'1{n}.03.2025;"Bäcker";-{n},40;EUR\n' for n in range(4, 8))
+    with pytest.raises(InputError, match="no header row"):
+        read(rows)
+
+
+@pytest.mark.parametrize("odd", ["pending", "2025-03-05 as of 2025-03-04"])
+def test_an_odd_cell_among_dates_keeps_its_row_and_the_others_dates(odd):
+    text = f"date,what,total\n2025-03-01,a,1\n{odd},b,2\n2025-03-09,c,3\n"
+    [table] = read(text + "2025-03-10,d,4\n")
+    assert (table.columns[0].type, len(table.places)) == ("date", 4)
+    assert "line 3" in " ".join(table.remarks)
+
+
+def test_debit_and_credit_marks_give_the_sign():
+    text = "what,amount\ntea,40.00 DR\nwages,1500.00 CR\nbus,2.50 Dr\n"
+    assert columns(text)["amount"] == ("decimal", ["-40.00", "1500.00", "-2.50"])
+
+
+def test_a_last_column_needs_no_name():
+    found = columns("day,sum,\n2025-03-01,4,\n2025-03-02,5,CR\n")
+    assert found["column_3"] == ("text", [None, "CR"])
+
+
+def test_text_that_is_named_xls_is_read_as_text():
+    assert columns("a,b\nx,1\ny,2\n", "export.xls")["b"] == ("int", [1, 2])
+    with pytest.raises(InputError, match="HTML or XML inside"):
+        read("<html><table></table></html>", "export.xls")
+
+
+@pytest.mark.parametrize(
+    "collection, name",
+    [
+        ("diaries", "Diary"),
+        ("status", "Status"),
+        ("addresses", "Address"),
+        ("blood_tests", "BloodTest"),
+        ("movies", "Movie"),
+        ("children", "Child"),
+        ("headaches", "Headache"),
+        ("series", "Series"),
+        ("runs_2024", "Runs2024"),
+    ],
+)
+def test_a_class_is_named_in_the_singular(collection, name):
+    assert record_class_name(collection) == name

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, time
+from itertools import islice
 from zoneinfo import ZoneInfo
 
-from uac_git.drafting.table import Column, Table
+from uac_git.drafting.table import Column, Table, listed
 from uac_git.model import dates
 from uac_git.model.dates import Moment
 from uac_git.model.errors import InputError
@@ -14,15 +17,17 @@ from uac_git.model.money import Mark, Number, Readings, read_number
 from uac_git.model.names import field_name
 from uac_git.model.schema import FieldType, Value
 from uac_git.model.settings import Settings
-from uac_git.model.text import one_line
+from uac_git.model.text import count, one_line
 from uac_git.model.values import is_date
 from uac_git.sources.tables.grid import BLANKS, Cell, Grid, is_missing, spelled
+from uac_git.sources.tables.layout import SAMPLE
 from uac_git.sources.tables.lists import read_lists
 from uac_git.sources.tables.secrets import redacted_grid
 
 _TRUTHS = dict.fromkeys(["true", "yes", "y", "wahr", "ja", "vrai", "oui"], True)
 _TRUTHS |= dict.fromkeys(["false", "no", "n", "falsch", "nein", "faux", "non"], False)
-_DATE_NAME = re.compile(r"(^|_)(date|datum|timestamp)$|^date_|ed_at$")
+_DATE_NAME = re.compile(r"(^|_)(date|timestamp)$|datum$|^date_|ed_at$")
+_CELLS_SHOWN = 10
 
 # The cells of a column that are not empty, by row.
 Cells = Mapping[int, Cell]
@@ -47,10 +52,15 @@ def to_table(grid: Grid, file: str, form: str, settings: Settings) -> Table:
     if not kept:
         raise InputError(f"{grid.part or 'it'} has no rows that can be read")
     columns = [
-        Column(c.name, c.type, [c.values[i] for i in kept], [c.texts[i] for i in kept])
+        replace(c, values=[c.values[i] for i in kept], texts=[c.texts[i] for i in kept])
         for c in columns
     ]
     places = [grid.places[index] for index in kept]
+    if bare := _only_words(columns, places):
+        typer.remarks.append(
+            f"Stored as rows of their own, with no date and no number: {listed(bare)}."
+            " They may continue the rows above them"
+        )
     return Table(
         file,
         form,
@@ -62,6 +72,14 @@ def to_table(grid: Grid, file: str, form: str, settings: Settings) -> Table:
         redacted,
         typer.remarks,
     )
+
+
+def _only_words(columns: list[Column], places: list[str]) -> list[str]:
+    """The rows that lack what the first has: a date and a number."""
+    data = [c for c in columns if c.type in ("date", "int", "decimal")]
+    kinds = {c.type == "date" for c in data if c.texts[0]}
+    bare = [p for n, p in enumerate(places) if not any(c.texts[n] for c in data)]
+    return bare if len(kinds) == 2 else []
 
 
 def _plain(cell: Cell) -> Cell:
@@ -77,6 +95,8 @@ class _Typer:
         self.settings = settings
         self.faults: dict[int, str] = {}
         self.remarks: list[str] = []
+        # By column, the cells such as "pending" that stand among its dates.
+        self.beside_dates: dict[str, dict[int, str]] = {}
         self.taken: set[str] = set()
         self.names = [
             self._unused(name if re.search(r"\w", name) else f"column {number}")
@@ -88,6 +108,15 @@ class _Typer:
         ]
         self.numbers = [_numbers(cells) for cells in self.cells]
         self.marks = {r.mark for c in self.numbers for r in c.values() if r.mark}
+        # What any column shows holds for those that show nothing.
+        shown = dates.proven_order(
+            cell
+            for cells, numbers in zip(self.cells, self.numbers, strict=True)
+            if not numbers
+            for cell in cells.values()
+            if isinstance(cell, str) and re.search(r"^\d\d?([-/.])\d\d?\1\d{4}", cell)
+        )
+        self.order = settings.date_order or shown
 
     def _unused(self, wanted: str) -> str:
         name, number = field_name(wanted), 1
@@ -106,21 +135,23 @@ class _Typer:
         ]
 
         def column(kind: FieldType | None, values: Mapping[int, Value]) -> Column:
-            return Column(name, kind, [values.get(n) for n in range(len(texts))], texts)
+            cells = [values.get(n) for n in range(len(texts))]
+            return Column(name, kind, cells, texts, self.grid.header[index])
 
         words = {n: spelled(cell) for n, cell in cells.items()}
         if not any(texts) and not cells:
             if self.grid.header[index]:
                 yield column(None, {})
         elif not cells:
-            yield Column(name, "text", [None] * len(texts), texts)
+            yield column("text", {})
         elif all(word.casefold() in _TRUTHS for word in words.values()):
             yield column("bool", {n: _TRUTHS[w.casefold()] for n, w in words.items()})
         elif moments := self._moments(name, words):
             days = {n: str(moment)[:10] for n, moment in moments.items()}
             yield column("date", days)
             yield from self._clock(name, moments)
-        elif self.numbers[index]:
+            yield from self._other_words(name, moments)
+        elif self.numbers[index] and len(self.numbers[index]) == len(cells):
             amounts = self._amounts(name, self.numbers[index], words)
             if all(_is_whole(amount) for amount in amounts.values()):
                 yield column("int", {n: int(a.value) for n, a in amounts.items()})
@@ -133,7 +164,12 @@ class _Typer:
             yield column("list", lists)
         else:
             self._explain_text(name, words)
-            yield column("text", dict(enumerate(texts)))
+            values = dict(enumerate(texts))
+            # A field of numbers then loses only the rows that hold none.
+            with suppress(InputError):
+                amounts = self._amounts(name, self.numbers[index], words)
+                values |= {n: f"{a.value:f}" for n, a in amounts.items()}
+            yield column("text", values)
 
     def _moments(
         self, name: str, words: Mapping[int, str]
@@ -147,24 +183,46 @@ class _Typer:
             }
             if len(counted) == len(words):
                 return {n: self._local(moment) for n, moment in counted.items()}
-        if not all(
-            dates.looks_like_a_date(word) or is_date(word) for word in words.values()
-        ) or all(len(word) == 4 for word in words.values()):
+        if not any(map(_is_a_date, islice(words.values(), SAMPLE))):
             return {}
-        placed = [(self.grid.places[n], word) for n, word in words.items()]
-        order = dates.column_order(name, placed, self.settings.date_order)
+        dated = {n: word for n, word in words.items() if _is_a_date(word)}
+        # More than half, or under a name that says so, half.
+        is_few = len(dated) * 2 + bool(_DATE_NAME.search(name)) <= len(words)
+        if is_few or all(len(word) == 4 for word in dated.values()):
+            return {}
+        odd = {n: word for n, word in words.items() if n not in dated}
+        dated |= {
+            n: day for n, word in odd.items() if (day := dates.leading_date(word))
+        }
+        placed = [(self.grid.places[n], text) for n, text in dated.items()]
+        order = dates.column_order(name, placed, self.order)
         moments: dict[int, Moment | str] = {}
-        for n, word in words.items():
-            if is_date(word):
-                moments[n] = word
-            elif moment := dates.read_date(word, order):
+        for n, text in dated.items():
+            if is_date(text):
+                moments[n] = text
+            elif moment := dates.read_date(text, order):
                 moments[n] = self._local(moment)
         # Sort codes look like dates, and few of them are.
-        if len(moments) * 2 < len(words):
+        if len(moments) * 2 < len(dated):
             return {}
-        for n in words.keys() - moments.keys():
+        for n in dated.keys() - moments.keys():
             self.faults[n] = f"whose {name} is no real date"
+        self.beside_dates[name] = {n: w for n, w in odd.items() if dated.get(n) != w}
         return moments
+
+    def _other_words(self, name: str, moments: Container[int]) -> Iterator[Column]:
+        if odd := self.beside_dates.get(name):
+            yield (kept := self._derived(f"{name} text", "text", odd))
+            undated = [n for n in odd if n not in moments]
+            shown = ", ".join(
+                f"'{one_line(odd[n], 40)}' in {self.grid.places[n]}"
+                for n in (undated or list(odd))[:_CELLS_SHOWN]
+            )
+            self.remarks.append(
+                f"Column {name} has {'no' if undated else 'more than a'} date in"
+                f" {count(len(undated or odd), 'row')} ({shown}); {kept.name} keeps the"
+                " words"
+            )
 
     def _local(self, moment: Moment) -> Moment:
         # Machines log in UTC wherever their owner is. Any other offset is the owner's.
@@ -201,7 +259,14 @@ class _Typer:
                 f"In column {name}, {cell} is read as {point}, not {comma}: this format"
                 " usually has a decimal point"
             )
-        return {n: r.by_mark[r.mark or mark] for n, r in numbers.items()}
+        amounts = {n: r.by_mark[r.mark or mark] for n, r in numbers.items()}
+        if {amount.side for amount in amounts.values()} == {"", "CR"}:
+            # A card marks only its credits, which lower what is owed.
+            return {
+                n: replace(a, value=-a.value) if a.side else a
+                for n, a in amounts.items()
+            }
+        return amounts
 
     def _currency(self, name: str, amounts: Mapping[int, Number]) -> Iterator[Column]:
         if codes := {n: a.currency for n, a in amounts.items() if a.currency}:
@@ -220,22 +285,27 @@ class _Typer:
                 read_number(word) or word.isdigit() or dates.looks_like_a_date(word)
             )
         ]
-        if odd and len(odd) * 4 <= len(words):
+        if odd and len(odd) * 2 <= len(words):
             self.remarks.append(
                 f"Column {name} is text because of '{one_line(words[odd[0]], 40)}' in"
                 f" {self.grid.places[odd[0]]}"
             )
 
 
+def _is_a_date(word: str) -> bool:
+    return dates.looks_like_a_date(word) or is_date(word)
+
+
 def _numbers(cells: Cells) -> dict[int, Readings]:
-    """Empty unless every cell is a number."""
-    numbers = {}
+    """Empty unless at least half of the cells are numbers."""
+    numbers: dict[int, Readings] = {}
+    others = 0
     for n, cell in cells.items():
         if isinstance(cell, Number):
             numbers[n] = Readings({".": cell, ",": cell})
         elif isinstance(cell, str) and (readings := read_number(cell)):
             numbers[n] = readings
-        else:
+        elif (others := others + 1) * 2 > len(cells):
             return {}
     return numbers
 

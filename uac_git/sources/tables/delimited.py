@@ -8,7 +8,13 @@ from itertools import islice
 
 from uac_git.model.errors import InputError
 from uac_git.sources.tables.grid import Cell, Grid, check_size
-from uac_git.sources.tables.layout import SAMPLE, find_header, is_data, to_grid
+from uac_git.sources.tables.layout import (
+    SAMPLE,
+    dated_rows,
+    find_header,
+    is_data,
+    to_grid,
+)
 
 _DELIMITERS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*$', re.IGNORECASE)
@@ -18,7 +24,9 @@ _SENTENCE = re.compile(r"[!?]\s|: |^#+ |^[-*>] |(\S+\s+){7}")
 NO_HEADER = "it has no header row with rows under it; name each column in a first row"
 
 
-def read_delimited(text: str, is_named_so: bool) -> tuple[str, list[Grid]]:
+def read_delimited(
+    text: str, is_named_so: bool, needs_header: bool
+) -> tuple[str, list[Grid]]:
     """Unless its name says that it is a table, it has to look very much like one."""
     lines = io.StringIO(text.rstrip("\x1a"), newline=None).readlines()
     delimiters = _DELIMITERS
@@ -39,7 +47,7 @@ def read_delimited(text: str, is_named_so: bool) -> tuple[str, list[Grid]]:
         else:
             rows.append((f"line {number}", cells))
             check_size(len(rows) - SAMPLE, 0)
-    if (grid := to_grid(rows)) is None:
+    if (grid := to_grid(rows, needs_header)) is None:
         raise InputError(NO_HEADER)
     for place in unreadable:
         grid.skip("with a stray quotation mark or a huge cell", place)
@@ -86,10 +94,18 @@ def _sample(lines: Sequence[str], delimiter: str) -> list[list[Cell]]:
 
 def _regularity(rows: Sequence[Sequence[Cell]]) -> tuple[int, int]:
     """How many rows are as wide as a header of several columns, and how wide it is."""
-    at = find_header(rows)
-    if at is None or (width := len(rows[at])) < 2:
+    if (at := find_header(rows)) is None:
+        # Another delimiter, such as a decimal comma, must not win for want of one.
+        return dated_rows(rows)
+    if (width := len(rows[at])) < 2:
         return 0, 0
-    return sum(1 for row in rows[at:] if len(row) == width), width
+    return sum(1 for row in rows[at:] if _is_as_wide(row, rows[at])), width
+
+
+def _is_as_wide(row: Sequence[Cell], header: Sequence[Cell]) -> bool:
+    """Either may end in delimiters that the other lacks."""
+    width = min(len(row), len(header))
+    return not any(row[width:]) and not any(header[width:])
 
 
 def _is_plainly_a_table(lines: Sequence[str], delimiter: str) -> bool:

@@ -13,9 +13,12 @@ from uac_git.sources.tables.grid import MAX_BYTES, Grid
 from uac_git.sources.tables.json_rows import read_json_rows
 from uac_git.sources.tables.workbook import is_workbook, read_workbook
 
-_DELIMITED = (".csv", ".tsv", ".tab")
+# Banks give text the name .xls, so that Excel opens it.
+_DELIMITED = (".csv", ".tsv", ".tab", ".xls")
 _EXCEL_MAGIC = (b"PK", b"\xd0\xcf")
 _CALENDAR = re.compile(r"\s*BEGIN:VCALENDAR", re.IGNORECASE)
+_OFX = re.compile(r"\s*(OFXHEADER:|(<\?xml[^>]*>\s*)?<\??OFX)", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|table)", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]"])')
 
 
@@ -32,7 +35,9 @@ def read_sheets(data: bytes, name: str, settings: Settings) -> list[Table]:
     return []
 
 
-def read_tables(text: str, name: str, settings: Settings) -> list[Table]:
+def read_tables(
+    text: str, name: str, settings: Settings, needs_header: bool = True
+) -> list[Table]:
     """Empty if the text is no table. Raises InputError for one that can't be read."""
     suffix = PurePath(name).suffix.lower()
     if len(text) > MAX_BYTES and suffix not in (*_DELIMITED, ".ics"):
@@ -40,10 +45,14 @@ def read_tables(text: str, name: str, settings: Settings) -> list[Table]:
     _check_size(len(text))
     if _CALENDAR.match(text):
         return [read_calendar(text, name, settings)]
+    if _OFX.match(text):
+        raise InputError("OFX and QFX are not read; download the statement as CSV")
+    if suffix in _DELIMITED and _MARKUP.match(text):
+        raise InputError("it is HTML or XML inside; open it and save it as xlsx or CSV")
     if _JSON.match(text):
         form, grids = "JSON rows", read_json_rows(text, suffix in (".jsonl", ".ndjson"))
     else:
-        form, grids = read_delimited(text, suffix in _DELIMITED)
+        form, grids = read_delimited(text, suffix in _DELIMITED, needs_header)
     return _typed(grids, name, form, settings)
 
 

@@ -1,9 +1,10 @@
 """Finding the table among titles, totals, footers and blank rows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
-from uac_git.model.dates import looks_like_a_date
+from uac_git.model.dates import leading_date, looks_like_a_date
 from uac_git.model.money import looks_like_a_number
 from uac_git.sources.tables.grid import Cell, Grid, check_size, is_missing, spelled
 
@@ -21,6 +22,7 @@ _FOOTER = re.compile(
     r"|notes?:|totals?:|\(?\d+ (rows|records|items|entries))",
     re.IGNORECASE,
 )
+_REMARK = "holding a remark and no data"
 
 Rows = Sequence[Sequence[Cell]]
 
@@ -45,6 +47,16 @@ def find_header(rows: Rows) -> int | None:
         if wider * 2 <= len(later) and not _is_preamble(at, row, later):
             return at
     return None
+
+
+def dated_rows(rows: Rows) -> tuple[int, int]:
+    """For a table with no header: how many rows of one width have a date, and that."""
+    widths = Counter(
+        len(row)
+        for row in rows
+        if len(row) > 1 and any(looks_like_a_date(spelled(cell)) for cell in row)
+    )
+    return max(((number, width) for width, number in widths.items()), default=(0, 0))
 
 
 def _is_preamble(
@@ -76,13 +88,19 @@ def _extent(row: Sequence[Cell]) -> int:
     return next((n for n in range(len(row), 0, -1) if row[n - 1] != ""), 0)
 
 
-def to_grid(rows: Sequence[tuple[str, list[Cell]]]) -> Grid | None:
+def to_grid(
+    rows: Sequence[tuple[str, list[Cell]]], needs_header: bool = True
+) -> Grid | None:
     """From rows with their places. None if there is no header."""
-    if (at := find_header([row for _, row in rows[:SAMPLE]])) is None:
-        return None
+    sample = [row for _, row in rows[:SAMPLE]]
+    if (at := find_header(sample)) is None:
+        if needs_header or not (width := dated_rows(sample)[1]):
+            return None
+        at, rows = 0, [("", [""] * width), *rows]
     names = rows[at][1]
-    width = _extent(names)
     body = [(place, row) for place, row in rows[at + 1 :] if _extent(row)]
+    # A last column may have cells and no name.
+    width = max(_extent(r) for _, r in [rows[at], *body] if len(r) <= len(names))
     check_size(len(body), width)
     grid = Grid([spelled(cell) for cell in names[:width]])
     for place, row in rows[:at]:
@@ -101,7 +119,8 @@ def to_grid(rows: Sequence[tuple[str, list[Cell]]]) -> Grid | None:
         elif _is_total(row, width, typed, is_near_end):
             grid.skip("holding totals", place)
         elif _is_remark(row, width, typed, is_near_end):
-            grid.skip("holding a remark and no data", place)
+            is_text = _size(row) == 1 and not re.search(r"\d", spelled(row[0]))
+            grid.skip(_REMARK if is_text else "that can't be read as a row", place)
         else:
             grid.rows.append(row[:width])
             grid.places.append(place)
@@ -115,7 +134,8 @@ def _typed_columns(rows: Rows, width: int) -> dict[int, bool]:
         cells = [row[index] for row in rows if not is_missing(row[index])]
         data = [cell for cell in cells if is_data(cell)]
         if data and len(data) * 2 >= len(cells):
-            typed[index] = all(looks_like_a_date(spelled(cell)) for cell in data)
+            days = sum(looks_like_a_date(spelled(cell)) for cell in data)
+            typed[index] = days * 2 > len(data)
     return typed
 
 
@@ -145,10 +165,11 @@ def _is_remark(
     row: Sequence[Cell], width: int, typed: dict[int, bool], is_near_end: bool
 ) -> bool:
     """A sparse row may be real, unless its words stand where data belongs."""
-    most_cells = max(width // 2, 2) if typed.get(0) and width > 2 else width // 2
-    if width < 2 or _size(row) > most_cells:
+    if width < 2 or _size(row) > (2 if typed.get(0) and width > 2 else 1):
         return False
     if is_missing(row[0]) or is_data(row[0]):
+        return False
+    if _size(row) > 1 and leading_date(spelled(row[0])):
         return False
     is_footer = is_near_end and _size(row) == 1 and _FOOTER.match(spelled(row[0]))
     return bool(is_footer or typed.get(0) or (0 in typed and _size(row) == 1))

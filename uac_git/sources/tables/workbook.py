@@ -52,6 +52,10 @@ def read_workbook(data: bytes) -> list[Grid]:
         raise InputError("the workbook is damaged; save it again") from None
     grids, left_out = [], []
     for title, state, rows in sheets:
+        # A sheet's cells can't shift, so one beyond the header is in a column too.
+        width = max((len(cells) for _, cells in rows), default=0)
+        for _, cells in rows[:SAMPLE]:
+            cells += [""] * (width - len(cells))
         grid = to_grid(rows) if state == "visible" else None
         if grid and grid.rows and not _is_cover(grid):
             grid.part = title

@@ -1,0 +1,1 @@
+"""Bank and card statements, as the rows of `payments`."""
