@@ -55,6 +55,9 @@ def spent(memory, collection=PAYMENTS):
         "Data;Descrizione;Uscite;Entrate\n14/03/2025;Oak;6,40;\n15/03/2025;Ugo;;900\n",
         "Datum;Naam;Af Bij;Bedrag\n20250314;Oak;Af;6,40\n20250315;Bob;Bij;900,00\n",
         "14.03.2025;Oak;-6,40;93,60\n15.03.2025;Gehalt;900,00;993,60\n",
+        "20250314\t-6,40\tOak\n20250315\t900,00\tSalaris, mei\n",
+        "Naam;Datum;Omschrijving;Bedrag\nLo;14/03/25;Oak;-6,40\n"
+        "Lo;15/03/25;Salaris;900\nLo;16/03/25;Niets;0\n",
     ],
 )
 def test_money_out_is_spending_in_each_usual_layout(text):
@@ -82,6 +85,12 @@ def test_what_is_not_spending_says_what_it_is():
         "stating a balance": ["line 2"],
         "with no amount that can be read": ["line 7"],
     }
+
+
+def test_the_way_that_all_rows_were_paid_does_not_make_them_card_payments():
+    rows = [f"2025-03-0{n},Shop {n},Credit card payment,-{n}\n" for n in range(1, 5)]
+    tables = fitted("Date,Merchant,Method,Amount\n" + "".join(rows))
+    assert len(tables[PAYMENTS].places) == 4
 
 
 def test_a_row_of_words_alone_continues_the_one_above():

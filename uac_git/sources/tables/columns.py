@@ -20,7 +20,7 @@ from uac_git.model.settings import Settings
 from uac_git.model.text import count, one_line
 from uac_git.model.values import is_date
 from uac_git.sources.tables.grid import BLANKS, Cell, Grid, is_missing, spelled
-from uac_git.sources.tables.layout import SAMPLE
+from uac_git.sources.tables.layout import DAY_DIGITS, SAMPLE
 from uac_git.sources.tables.lists import read_lists
 from uac_git.sources.tables.secrets import redacted_grid
 
@@ -175,9 +175,9 @@ class _Typer:
         self, name: str, words: Mapping[int, str]
     ) -> Mapping[int, Moment | str]:
         """A month such as 2019-05 stays text, which is how the log spells it."""
-        if _DATE_NAME.search(name) and dates.read_counted_date(
-            next(iter(words.values()))
-        ):
+        first = next(iter(words.values()))
+        is_nameless = not any(self.grid.header) and DAY_DIGITS.fullmatch(first)
+        if (_DATE_NAME.search(name) or is_nameless) and dates.read_counted_date(first):
             counted = {
                 n: m for n, w in words.items() if (m := dates.read_counted_date(w))
             }

@@ -97,7 +97,8 @@ def _regularity(rows: Sequence[Sequence[Cell]]) -> tuple[int, int]:
     if (at := find_header(rows)) is None:
         # Another delimiter, such as a decimal comma, must not win for want of one.
         return dated_rows(rows)
-    if (width := len(rows[at])) < 2:
+    # A name with tabs in it is several cells.
+    if (width := len(rows[at])) < 2 or any(str(c).count("\t") > 1 for c in rows[at]):
         return 0, 0
     return sum(1 for row in rows[at:] if _is_as_wide(row, rows[at])), width
 

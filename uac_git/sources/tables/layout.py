@@ -11,6 +11,7 @@ from uac_git.sources.tables.grid import Cell, Grid, check_size, is_missing, spel
 # The header is among this many rows.
 SAMPLE = 100
 
+DAY_DIGITS = re.compile(r"20\d\d[01]\d[0-3]\d")
 _YEAR = re.compile(r"(19|20)\d\d")
 _TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|sum)|(gesamt|zwischen)?summe|gesamt|totaal|totale"
@@ -54,7 +55,10 @@ def dated_rows(rows: Rows) -> tuple[int, int]:
     widths = Counter(
         len(row)
         for row in rows
-        if len(row) > 1 and any(looks_like_a_date(spelled(cell)) for cell in row)
+        if len(row) > 1
+        and any(
+            looks_like_a_date(c) or DAY_DIGITS.fullmatch(c) for c in map(spelled, row)
+        )
     )
     return max(((number, width) for width, number in widths.items()), default=(0, 0))
 

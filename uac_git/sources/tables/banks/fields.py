@@ -80,7 +80,8 @@ def find_fields(table: Table, given: Chosen) -> Chosen:
         column for column in table.columns if re.match(r"column_\d", column.name)
     ]
     find("date", named(table, "date"))
-    find("payee", named(table, "payee"))
+    payees = sorted(named(table, "payee"), key=_is_the_holder)
+    find("payee", iter(payees))
     if not given.get("amount"):
         find("debit", named(table, "debit"))
         find("credit", named(table, "credit"))
@@ -97,10 +98,16 @@ def find_fields(table: Table, given: Chosen) -> Chosen:
         find("direction", (c for c in unnamed if _holds("direction", c)))
     for field in ("category", "currency", "account", "status"):
         find(field, named(table, field))
-    find("memo", named(table, "payee"))
+    find("memo", (column for column in payees if not _is_the_holder(column)))
     for field in ("due", WHO):
         find(field, (column for column in table.columns if column.name == field))
     return chosen
+
+
+def _is_the_holder(column: Column) -> bool:
+    """A bare "Name" that is the same on every row."""
+    is_same = len(column.texts) > 2 and len(set(column.texts)) == 1
+    return is_same and is_one_of("bare_name", column.title)
 
 
 def _variety(column: Column) -> int:

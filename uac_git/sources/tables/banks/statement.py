@@ -78,11 +78,16 @@ def read_statement(
     """Raises InputError."""
     chosen = find_fields(table, given)
     _require(table, chosen)
-    flow = find_flow(table, chosen, _words(table), known)
+    words = _words(table)
+    flow = find_flow(table, chosen, words, known)
     skipped = defaultdict(list, {why: list(p) for why, p in table.skipped.items()})
     spending: dict[int, Row] = {}
     others: dict[int, Row] = {}
     rows = _rows(table, chosen)
+    payoffs = {n for n in rows if mentions("card_payoff", words[n])}
+    if len(payoffs) * 2 > len(rows) > 2:
+        # Where most rows say "credit card payment", that is how they were paid.
+        payoffs = {n for n in payoffs if mentions("card_payoff", rows[n]["payee"])}
     for index, row in rows.items():
         amount, status = flow.amounts[index], row.pop("status")
         if is_one_of("balance", row["payee"]):
@@ -90,12 +95,11 @@ def read_statement(
         elif not row["date"] or not amount:
             missing = "amount" if row["date"] else "date"
             skipped[f"with no {missing} that can be read"].append(table.places[index])
-        elif (status or "").casefold() in statuses and amount < 0:
-            spending[index] = row | {"amount": f"{-amount:f}", "status": status}
-        elif kind := _kind(row, amount, status):
+        elif kind := _kind(row, amount, status, index in payoffs):
             others[index] = row | {"amount": f"{amount:f}", "kind": kind}
         else:
-            spending[index] = row | {"amount": f"{-amount:f}", "status": "paid"}
+            status = status if (status or "").casefold() in statuses else "paid"
+            spending[index] = row | {"amount": f"{-amount:f}", "status": status}
     if not spending and not others:
         why, places = list(skipped.items())[-1]
         raise InputError(f"it has only rows {why}, such as {places[0]}; see --map")
@@ -186,13 +190,13 @@ def _currencies(table: Table, chosen: Chosen, money: list[Column]) -> list[str |
     ]
 
 
-def _kind(row: Row, amount: Decimal, status: str | None) -> str | None:
+def _kind(row: Row, amount: Decimal, status: str | None, is_payoff: bool) -> str | None:
     """None for spending."""
     said = [row["payee"], row["memo"], row["category"]]
     if is_one_of("not_completed", status):
         return "not completed"
-    cues = ["card_payoff", "card_paid"] if amount > 0 else ["card_payoff"]
-    if any(mentions(cue, text) for cue in cues for text in said):
+    is_paid_in = amount > 0 and any(mentions("card_paid", text) for text in said)
+    if is_payoff or is_paid_in or is_one_of("card_issuer", row["payee"]):
         return "card payment"
     if amount < 0:
         return None
