@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.sources.inputs import heard, messages, report, texts
 from uac_git.model.settings import Settings
 from uac_git.sources.messages import UnknownOwner, to_arrivals
 from uac_git.sources.telegram import is_telegram, read_telegram
@@ -71,6 +72,15 @@ def test_a_telegram_group_alone_asks_who_the_owner_is():
         ("晚上8:40", 20),
         ("5:40 μ.μ.", 17),
         ("ÖS 5:40", 17),
+        ("오후 5:40", 17),
+        ("午夜12:40", 0),
+        ("शाम 5:40", 17),
+        ("ب.ظ. ۵:۴۰", 17),
+        ("5:40 PTG", 17),
+        ("5:40\u202fnm.", 17),
+        ("11:40 de\xa0la\xa0noche", 23),
+        ("17 h 40", 17),
+        ("17:40 ч.", 17),
     ],
 )
 def test_whatsapp_reads_the_part_of_the_day(time, hour):
@@ -93,3 +103,25 @@ def test_whatsapp_keeps_a_message_that_has_a_mark():
 def test_a_telegram_chat_with_no_usable_id_asks_too():
     with pytest.raises(UnknownOwner):
         read({"id": 2.0, "type": "personal_chat", "messages": MESSAGES})
+
+
+def test_whatsapp_keeps_only_the_day_if_it_does_not_know_the_word():
+    chat = "14.03.25, 5:40 jioni - Teo: Habari\n15.03.25, 9:40 AM - Teo: Hi"
+    said = [said[:16] for _, said, _ in heard(chat, me="Teo")]
+    assert said == ["2025-03-14", "2025-03-15T09:40"]
+    assert "jioni is no known part of the day" in report(chat, me="Teo")
+
+
+def test_a_dated_line_in_a_whatsapp_message_stays_in_it():
+    plan = "Plan:\n4/15/25 10:00 dentist - bring the card"
+    assert texts(f"3/14/25, 5:40 PM - Teo: {plan}", me="Teo") == [plan]
+
+
+@pytest.mark.parametrize("mark", "\u200e\u200f\u202a\u2066\u061c\u200b\ufeff")
+@pytest.mark.parametrize("header", ["[14.03.25, 5:40:00 PM] ", "3/14/25, 17:40 - "])
+def test_a_mark_anywhere_in_a_whatsapp_header_changes_nothing(header, mark):
+    line = f"{header}Teo: Sold"
+    for at in range(line.index("Sold")):
+        [message] = messages(line[:at] + mark + line[at:], me="Teo")
+        found = message.role, message.said[:16], message.text
+        assert found == ("user", "2025-03-14T17:40", "Sold"), at

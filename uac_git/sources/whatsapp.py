@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from uac_git.model import dates
 from uac_git.model.settings import DateOrder
-from uac_git.model.text import one_line
+from uac_git.model.text import count, one_line
 from uac_git.sources.conversation import BAD_DATE, Conversation, Source, Turn, Voice
 from uac_git.sources.phrases import any_of
 
@@ -17,27 +18,39 @@ FORMAT = "whatsapp"
 _MORNING = (
     r"a\.?\s?m\.?|ص|上午|午前|오전|凌晨|清晨|早上|vorm\.|morgens|vormittags|π\.μ\.|öö|дп"
     r"|fm|dop\.|de\.|ap\.|sa|in the morning|de la (?:mañana|madrugada)"
-    r"|da (?:manhã|madrugada)"
+    r"|da (?:manhã|madrugada)|午夜|vm\.|p\.d\.|r\.n\.|pg|to|ق\.ظ\.|सुबह|ກ່ອນທ່ຽງ"
+    r"|priekšp\.|priešpiet|претпл\."
 )
 _AFTERNOON = (
     r"p\.?\s?m\.?|م|下午|午後|오후|傍晚|nachm\.|nachmittags|abends|μ\.μ\.|ös|пп|em"
     r"|odp\.|du\.|ip\.|ch|in the (?:afternoon|evening)|de la tarde|da tarde"
+    r"|nm\.|m\.d\.|i\.n\.|ptg|tk|ب\.ظ\.|शाम|ຫຼັງທ່ຽງ|pēcp\.|popiet|попл\.|pop\."
 )
-_NOON = "中午|mittags|noon|del mediodía"
-_NIGHT = "晚上|nachts|at night|de la noche|da noite"
+_NOON = "中午|mittags|noon|del mediodía|दोपहर"
+_NIGHT = "晚上|nachts|at night|de la noche|da noite|रात"
 _PERIOD = f"{_MORNING}|{_AFTERNOON}|{_NOON}|{_NIGHT}"
-_HEADER = re.compile(
-    r"[\u200e\u200f\ufeff]*(?P<bracket>\[)?[\u200e\u200f\ufeff]*"
-    r"(?P<day>(?P<a>\d{1,4})\u200f?[./-] ?(?P<b>\d\d?)\u200f?[./-] ?(?P<c>\d{1,4}))"
-    rf"\.?[,،]?\s(?:klo |kl\. |à |um )?(?:(?P<before>{_PERIOD})\s?)?"
-    r"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
-    rf"(?:\s?(?P<after>{_PERIOD}))?(?(bracket)\]|(?:\s[-–]|:))\s",
-    re.IGNORECASE,
-)
-# A notice such as `Ana changed the group name to "Flat: keys"` has no sender.
-_SENDER = re.compile(r"([^:\n]{1,80}?)\s?:(?:[ \n]|\Z)")
-_OPEN_QUOTE = re.compile(r'[^"“”„«»]*["“„«][^"“”„«»]*\Z|.*["“„«].*["”“»].*["“„«]')
+
+
+def _header(period: str, dash: str) -> re.Pattern[str]:
+    return re.compile(
+        r"(?P<bracket>\[)?"
+        r"(?P<day>(?P<a>\d{1,4})[./-] ?(?P<b>\d\d?)[./-] ?(?P<c>\d{1,4}))"
+        rf"\.?[,،]?\s(?:klo |kl\. |à |um )?(?:(?P<before>{period})\s?)?"
+        r"(?P<hour>\d\d?)(?:[:.]|\sh\s)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
+        rf"(?:\s?(?P<after>{period}))?(?(bracket)\]|(?:{dash}))\s",
+        re.IGNORECASE,
+    )
+
+
+_HEADER = _header(_PERIOD, r"\s[-–]|:")
+# With words beside the time that are in none of the lists above.
+_ANY_HEADER = _header(r"[^\d\s\[\]:–-][^\d\[\]:–-]{0,19}?", r"\s[-–]")
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# A message's text keeps these others, as a zero-width space parts the words of Thai.
+_UNSEEN = re.compile(f"{_MARKS.pattern}|[\u061c\u200b\u2060\ufeff]")
+# A notice such as `Ana changed the group name to "Flat: keys"` has no sender.
+_SENDER = re.compile(rf"([^:\n]{{1,80}}?)\s?:(?:{_UNSEEN.pattern})*(?:\s|\Z)")
+_OPEN_QUOTE = re.compile(r'[^"“”„«»]*["“„«][^"“”„«»]*\Z|.*["“„«].*["”“»].*["“„«]')
 _ATTACHED = re.compile(
     r"\u200e?<[^<>\n:]{1,30}: [^<>\n]{1,200}\.\w{2,5}>"
     r"|\A\u200e?[^\n]{1,200}\.\w{2,5} \((?:" + any_of("attached") + r")\)$"
@@ -63,65 +76,104 @@ _NOT_SAID = "as notices, media or deleted"
 _NOT_SENDERS = {"user", "human", "me", "assistant", "info", "debug", "warning", "error"}
 
 
+@dataclass(frozen=True)
+class _Entry:
+    # Matched with the line's marks taken out.
+    header: re.Match[str]
+    # What follows the header, with its marks.
+    rows: list[str]
+    starts_with_mark: bool
+
+    @property
+    def sender(self) -> str:
+        found = _SENDER.match(self.rows[0])
+        return " ".join(_UNSEEN.sub("", found[1]).lstrip("~").split()) if found else ""
+
+
 def is_whatsapp(lines: list[str]) -> bool:
     """Not a typed transcript, whose stamps look much the same."""
     early = [line for line in lines[:40] if line.strip()]
-    headers = list(filter(None, map(_HEADER.match, early)))
-    if not headers or headers[0].string not in early[:3]:
+    if not _entries(early[:3]):
         return False
-    senders = (_SENDER.match(header.string, header.end()) for header in headers)
-    names = {sender[1].casefold() for sender in senders if sender}
+    entries = _entries(early)
+    names = {entry.sender.casefold() for entry in entries} - {""}
     # Exports put seconds inside brackets, always.
-    typed = (
-        headers[0]["bracket"] and not headers[0]["second"] and len(headers[0]["a"]) > 2
-    )
+    first = entries[0].header
+    typed = first["bracket"] and not first["second"] and len(first["a"]) > 2
     # A journal may stamp its entries in the same way, but names nobody.
     return bool(names) and not typed and names.isdisjoint(_NOT_SENDERS)
 
 
 def read_whatsapp(lines: list[str], name: str, order: DateOrder | None) -> Source:
-    entries: list[tuple[re.Match[str], list[str]]] = []
-    for line in lines:
-        if header := _HEADER.match(line):
-            entries.append((header, [line[header.end() :]]))
-        elif entries:
-            entries[-1][1].append(line)
-    order = _order([header for header, _ in entries], order)
+    entries = _entries(lines)
+    headers = [entry.header for entry in entries]
+    order = _order(headers, order)
+    # On a 24-hour clock, a word beside the time is "o'clock" or the like.
+    is_24_hour = any(int(header["hour"]) > 12 for header in headers)
+    unknown: Counter[str] = Counter()
     skipped: Counter[str] = Counter()
-    senders = (_SENDER.match(rows[0]) for _, rows in entries)
-    names = {
-        _MARKS.sub("", sender[1]).strip("~ \u202f") for sender in senders if sender
-    }
+    names = {entry.sender for entry in entries}
     turns = []
-    for header, rows in entries:
-        entry = "\n".join(map(str.rstrip, rows)).rstrip()
-        sender = _SENDER.match(entry)
+    for entry in entries:
+        whole = "\n".join(map(str.rstrip, entry.rows)).rstrip()
+        sender = _SENDER.match(whole)
         if (
             not sender
             or _OPEN_QUOTE.match(sender[1])
-            or _is_ios_notice(header, entry[sender.end() :], names)
-            or not (text := _text(entry[sender.end() :]))
+            or _is_ios_notice(entry, whole[sender.end() :], names)
+            or not (text := _text(whole[sender.end() :]))
         ):
             skipped[_NOT_SAID] += 1
-        elif not (when := _when(header, order)):
+        elif not (when := _when(entry.header, order)):
             skipped[BAD_DATE] += 1
         else:
-            who = " ".join(_MARKS.sub("", sender[1]).lstrip("~").split())
-            voice: Voice = "assistant" if who == "Meta AI" else "person"
-            turns.append(Turn(voice, text, who, when))
-    return Source(name, FORMAT, [Conversation(turns)], skipped)
+            said: dates.Moment = when
+            if (word := _period(entry.header)) and not (
+                is_24_hour or _says(_PERIOD, word)
+            ):
+                said = when.date()
+                unknown[word] += 1
+            voice: Voice = "assistant" if entry.sender == "Meta AI" else "person"
+            turns.append(Turn(voice, text, entry.sender, said))
+    note = (
+        f"{one_line(', '.join(unknown), 60)} is no known part of the day, so the day "
+        f"of {count(unknown.total(), 'message')} is kept and the time is not"
+    )
+    notes = (note,) if unknown else ()
+    return Source(name, FORMAT, [Conversation(turns)], skipped, notes)
 
 
-def _is_ios_notice(header: re.Match[str], body: str, names: set[str]) -> bool:
+def _entries(lines: list[str]) -> list[_Entry]:
+    entries: list[_Entry] = []
+    for line in lines:
+        bare = _UNSEEN.sub("", line)
+        header = _HEADER.match(bare)
+        if not header and (loose := _ANY_HEADER.match(bare)):
+            # Not "14/03/2025 10:00 dentist - bring the card" inside a message.
+            first = entries[0].header if entries else loose
+            is_usual = _period(first) and not _HEADER.match(first.string)
+            is_said = _period(first) and _SENDER.match(bare, loose.end())
+            header = loose if is_usual or is_said else None
+        if header:
+            end = header.end()
+            for mark in _UNSEEN.finditer(line):
+                end += mark.start() < end
+            entries.append(_Entry(header, [line[end:]], line.startswith("\u200e")))
+        elif entries:
+            entries[-1].rows.append(line)
+    return entries
+
+
+def _is_ios_notice(entry: _Entry, body: str, names: set[str]) -> bool:
     """iOS gives its notices a sender, and starts them with a direction mark.
 
     So do some keyboards, and a lost message is worse than a notice that is kept.
     """
-    if not (header["bracket"] and body.startswith("\u200e")):
+    if not (entry.header["bracket"] and body.startswith("\u200e")):
         return False
     text = _MARKS.sub("", body).strip("~ \u202f")
     return not _OWN_WORDS.search(text) and (
-        header.string.startswith("\u200e")
+        entry.starts_with_mark
         or "\u200e" in body[1:]
         or len(text.split()) < _FEWEST_WORDS
         or any(name and name in text for name in names)
@@ -136,7 +188,7 @@ def _text(body: str) -> str:
 
 def _when(header: re.Match[str], order: DateOrder) -> datetime | None:
     hour = int(header["hour"])
-    if period := header["before"] or header["after"]:
+    if _says(_PERIOD, period := _period(header)):
         hour = hour % 12 + 12 * _is_after_noon(period, hour % 12)
     day = "{}/{}/{:0>2}".format(*header.group("a", "b", "c"))
     text = f"{day} {hour}:{header['minute']}:{header['second'] or '00'}"
@@ -144,13 +196,16 @@ def _when(header: re.Match[str], order: DateOrder) -> datetime | None:
     return when if isinstance(when, datetime) and 1000 <= when.year <= 9000 else None
 
 
-def _is_after_noon(period: str, hour: int) -> bool:
-    def says(words: str) -> bool:
-        return bool(re.fullmatch(words, period, re.IGNORECASE))
+def _period(header: re.Match[str]) -> str:
+    return " ".join((header["after"] or header["before"] or "").split())
 
-    return (
-        says(_AFTERNOON) or (says(_NOON) and hour < 6) or (says(_NIGHT) and hour >= 6)
-    )
+
+def _says(words: str, period: str) -> bool:
+    return bool(re.fullmatch(words, period, re.IGNORECASE))
+
+
+def _is_after_noon(period: str, hour: int) -> bool:
+    return _says(_AFTERNOON, period) or _says(_NOON if hour < 6 else _NIGHT, period)
 
 
 def _order(headers: list[re.Match[str]], given: DateOrder | None) -> DateOrder:
