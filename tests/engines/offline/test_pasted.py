@@ -104,6 +104,11 @@ def test_a_role_play_lasts_for_its_sitting(said, is_typed):
         "You take warfarin, metformin and lisinopril.",
         "You have a dentist appointment on March 3 at 2pm.",
         "Your passport expires in May 2026.",
+        "You are allergic to aspirin, right?",
+        "Y'all are allergic to aspirin.",
+        "You are allergic to aspirin and latex, and take warfarin.",
+        "Your flight to Tokyo is on 3 May 2025.",
+        "I booked your flight to Tokyo on 3 May 2025.",
     ],
 )
 def test_what_is_said_to_someone_is_not_about_the_speaker(text):

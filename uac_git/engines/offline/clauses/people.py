@@ -37,8 +37,9 @@ _STRANGER = re.compile(
 )
 # "You are allergic" and "your allergy", but not "can you" or "so you know".
 _ADDRESSED = re.compile(
-    r"(?<!can |uld |ank )\b(?:(?:you|u|youre)\b(?! know)(?:(?! (?:i|me|my)\b)[^,:])*"
-    r"|(?:your|ur) (?!notes|records|info)(?:(?!my )[\w-]+ ){0,3})\Z"
+    r"(?<!can |uld |ank )\b(?:(?:you|u|youre|y'?all)\b(?! know)"
+    r"(?:(?! (?:i|me|my)\b)(?:[^,:]|,(?= and )))*"
+    r"|(?:your|ur) (?!notes|records|info)(?:(?!my )[\w-]+ ){0,3}(?!my\b|i\b)[\w-]*)\Z"
 )
 
 

@@ -55,6 +55,9 @@ def _traveller(story: list[Clause], goal: Name) -> str | None:
         return None
     signs = [(other, sign) for other in story for sign in other.find(TRAVEL.travel)]
     near = [s for other, s in signs if other is clause and s.start() < goal.start]
+    # "I booked your flight to Tokyo" is not my trip.
+    if near and clause.folded.endswith("your ", 0, near[-1].start()):
+        return None
     if near and goal.start in clause.stated:
         return clause.subject(max(near[0].end(), clause.stated.start + 3))
     # "Ana is getting married in Porto and I have booked flights" is my trip.
