@@ -61,7 +61,7 @@ def ingest(
     batch_api: bool,
     dry_run: bool,
 ) -> None:
-    """Store chats, tables and calendars from files, folders, zips or stdin."""
+    """Store chats, tables, calendars or contacts from files, folders, zips or stdin."""
     if not paths and sys.stdin.isatty():
         raise InputError("name a file to ingest, or pipe a conversation in")
     if not all("=" in pair for pair in pairs):

@@ -53,6 +53,8 @@ class Table:
     remarks: list[str] = field(default_factory=list)
     # Where its file is, if it is on disk.
     path: str = ""
+    # The collection that its format implies.
+    collection: str = ""
 
     @property
     def name(self) -> str:

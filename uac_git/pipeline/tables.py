@@ -212,6 +212,8 @@ def _collection(table: Table, options: TableOptions) -> str:
         return collection_name(given if is_fitted else f"{given} {table.part}")
     if table.series is not None:
         return EVENTS
+    if table.collection:
+        return table.collection
     if not table.part and table.file in _UNNAMED:
         raise InputError("a table with no file name needs one: pass --collection NAME")
     return collection_name(table.part or PurePath(table.file).stem)

@@ -26,6 +26,7 @@ from uac_git.sources.message_lists import read_message_lists
 from uac_git.sources.messages import UnknownOwner, to_arrivals
 from uac_git.sources.sidecars import BESIDE_AN_EXPORT, missing_shards, reason_to_pass
 from uac_git.sources.summary import Summary, Tally, first_few
+from uac_git.sources.tables.contacts import joined_contacts
 
 Input = (
     str | os.PathLike[str] | BinaryIO | Mapping[str, Any] | Sequence[Mapping[str, Any]]
@@ -61,6 +62,7 @@ class Gathered:
                         self._take(read_message_lists([item], name, order), name)
                 else:
                     self._read_listing(listing, _name_of(item), meter)
+        self.tables = joined_contacts(self.tables)
         if not self.summary.tallies and not self.tables:
             raise InputError(self.summary.why_nothing([*map(_name_of, inputs)]))
 

@@ -11,7 +11,6 @@ _OPENINGS = {
     "a Makefile": re.compile(r"(?:.*\n)*?\.PHONY:"),
     "RTF or PDF": re.compile(r"\{\\rtf|%PDF-"),
     "mail": re.compile(r"(?:From:? \S*.*@|Return-Path:|Received:|Delivered-To:|MIME-)"),
-    "a contact card": re.compile(r"\s*BEGIN:VCARD"),
     "a patch": re.compile(r"diff --git |--- \S.*\n\+\+\+ "),
 }
 _CODE = re.compile(

@@ -15,7 +15,7 @@ _SIDECAR = re.compile(
     r"/(?:users?|projects|projects/[0-9a-f-]{36}|shared_conversations|message_feedback"
     r"|model_comparisons|user_settings|login_history|library_files|group_chats"
     r"|conversation_asset_file_names|sessions-index|shopping|sora)\.json\Z"
-    r"|/chat\.html\Z"
+    r"|/chat\.html\Z|WhatsApp[^/]*/[^/]+\.vcf\Z"
     r"|/(?:file[-_][A-Za-z0-9]{12,}|000\d{5}-|[A-Z]{3}-\d{8}-WA\d)[^/]*\Z"
     r"|/[0-9a-f-]{36}/(?:subagents|tool-results)/|/-[^/]+/memory/"
 )

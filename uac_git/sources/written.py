@@ -23,7 +23,7 @@ from uac_git.sources.transcripts import (
 _NOTE_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 # Their "key: value" lines look like turns.
 _KEY_VALUE_SUFFIXES = (".yaml", ".yml", ".cfg", ".conf", ".ini", ".css", ".py", ".eml")
-_READS = "ingest reads chats, notes, tables and calendars"
+_READS = "ingest reads chats, notes, tables, calendars and contacts"
 
 
 def read_written(text: str, file: File, settings: Settings) -> Source:

@@ -1,1 +1,1 @@
-"""CSV, TSV, xlsx, JSON rows and iCalendar files to typed tables."""
+"""CSV, TSV, xlsx, JSON rows, iCalendar and vCard files to typed tables."""

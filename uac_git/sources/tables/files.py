@@ -8,6 +8,7 @@ from uac_git.model.errors import InputError
 from uac_git.model.settings import Settings
 from uac_git.sources.tables.calendars.ics import read_calendar
 from uac_git.sources.tables.columns import to_table
+from uac_git.sources.tables.contacts import is_contacts, read_contacts
 from uac_git.sources.tables.delimited import read_delimited
 from uac_git.sources.tables.grid import MAX_BYTES, Grid
 from uac_git.sources.tables.json_rows import read_json_rows
@@ -39,6 +40,9 @@ def read_tables(
     text: str, name: str, settings: Settings, needs_header: bool = True
 ) -> list[Table]:
     """Empty if the text is no table. Raises InputError for one that can't be read."""
+    # Before the limit on size, as photos are most of such a file and are not kept.
+    if is_contacts(text, name):
+        return [read_contacts(text, name)]
     suffix = PurePath(name).suffix.lower()
     if len(text) > MAX_BYTES and suffix not in (*_DELIMITED, ".ics"):
         return []
