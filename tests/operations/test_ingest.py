@@ -75,7 +75,8 @@ def test_a_bad_record_costs_only_itself():
     lines = list(map(json.dumps, rows))
     found = gathered("\n".join([*lines[:2], '{"role": "us', *lines[2:]]))
     assert [arrival.message.text for arrival in found.arrivals] == ["A", "C"]
-    [note] = found.summary.notes()
+    [note, warning] = found.summary.notes()
+    assert "can't read the JSON at line 3" in warning
     for reason in ("with a date that", "over 1,000,000 char", "with broken JSON"):
         assert f"1 {reason}" in note
 

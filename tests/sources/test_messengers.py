@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.sources.inputs import heard, messages, report, texts
+from tests.sources.inputs import heard, messages, report, saved, texts
+from uac_git import InputError
 from uac_git.model.settings import Settings
 from uac_git.sources.messages import UnknownOwner, to_arrivals
 from uac_git.sources.telegram import is_telegram, read_telegram
@@ -125,3 +126,47 @@ def test_a_mark_anywhere_in_a_whatsapp_header_changes_nothing(header, mark):
         [message] = messages(line[:at] + mark + line[at:], me="Teo")
         found = message.role, message.said[:16], message.text
         assert found == ("user", "2025-03-14T17:40", "Sold"), at
+
+
+@pytest.mark.parametrize(
+    ("text", "is_said"),
+    [
+        ("Ok", True),
+        ("No penicillin\u200e", True),
+        ("Noor is allergic to nuts", True),
+        ("Noor added Teo", False),
+        ("Du hast die Gruppe erstellt.", False),
+        ("Videosamtal. \u200e2 min", False),
+    ],
+)
+def test_a_mark_alone_does_not_make_a_persons_words_a_notice(text, is_said):
+    turns = ["Noor: Hi", "Teo: Hi", f"Teo: \u200e{text}"]
+    chat = "\n".join(f"[14.03.25, 09:00:00] {turn}" for turn in turns)
+    assert texts(chat, me="Teo")[2:] == [text.strip("\u200e")] * is_said
+
+
+def test_messages_copied_from_whatsapp_web_keep_their_senders():
+    chat = "[5:40 PM, 3/14/2025] Teo: Hi\n[5:41 PM, 3/14/2025] Noor: I take warfarin"
+    assert [(role, said[:16]) for role, said, _ in heard(chat, me="Teo")] == [
+        ("user", "2025-03-14T17:40"),
+        ("other", "2025-03-14T17:41"),
+    ]
+
+
+def test_what_someone_says_of_you_is_not_filed_under_them(memory):
+    turns = ["Ida: Headache.", "Olu: You are allergic to aspirin, right?", "Ida: Yes"]
+    chat = "\n".join(f"14/03/2025, 09:00 - {turn}" for turn in turns)
+    assert memory.ingest(saved("chat.txt", chat), me="Ida").messages == 3
+    assert memory.records("allergies") == []
+
+
+def test_telegrams_html_export_is_refused_with_the_fix():
+    page = saved("messages2.html", "<!DOCTYPE html>\n<html><body>Hi</body></html>")
+    with pytest.raises(InputError, match="export the chat as JSON"):
+        texts(page)
+
+
+def test_telegrams_rich_text_is_counted_apart_from_media():
+    rich = sent(2, 1, "", rich_message={"blocks": []})
+    chat = {"id": 7, "type": "saved_messages", "messages": [sent(1, 1, "Hi"), rich]}
+    assert "skipped 1 in rich text, not read" in report(chat)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.sources.inputs import heard, report, saved, texts
+from tests.sources.inputs import heard, messages, report, saved, texts
 from uac_git import InputError
 
 JOURNAL = """# Journal
@@ -43,6 +43,9 @@ def test_a_journal():
         ("log.txt", "2025-03-14: I moved."),
         ("log.md", "# 2025\n## 14 March\nI moved."),
         ("log.md", "---\ntitle: Home\ndate: 2025-03-14\n---\nI moved."),
+        ("log.md", "\n--- \ndate: 2025-03-14 \n--- \nI moved."),
+        ("log.md", "##\xa014\xa0March\xa02025\nI moved."),
+        ("log.md", "\u200e2025-03-14: I moved."),
         ("2025-03-14.md", "I moved."),
     ],
 )
@@ -156,3 +159,34 @@ def test_other_peoples_lines_are_never_notes():
 def test_what_is_refused_by_name(name, content, cause):
     with pytest.raises(InputError, match=f"^{name}: .*{cause}"):
         heard(saved(name, content))
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("\ufeffZoe", "Zoe"),
+        ("\u200eZoe\u200e", "Zoe"),
+        ("Zoe\xa0Roy\xa0", "Zoe Roy"),
+        ("Zoe\u0301", "Zoé"),
+        ("सीता", "सीता"),
+        ("[2025-03-14\xa05:00\u202fPM] Zoe", "Zoe"),
+    ],
+)
+def test_no_spelling_of_a_label_gives_its_words_to_the_owner(label, name):
+    chat = f"Alice: Hi there.\n{label}: I take warfarin.\nAlice: Ok."
+    found = [(message.speaker, message.text) for message in messages(chat)]
+    assert found[:2] == [("Alice", "Hi there."), (name, "I take warfarin.")]
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("---\na: b\n---\n# 2025-03-01\nI ran.\n# 2025-02-31\nHi.", "date at line 6"),
+        ("[2025-03-01] Alice: Hi.\n[2025-02-31] Bo: Hi.", "date at line 2"),
+        ("14/03/25, 09:00 - Alice: Hi\n31/02/25, 09:00 - Bo: Hi", "date at line 2"),
+        ('{"role": "user", "content": "Hi"}\n\n{"role": "us', "JSON at line 3"),
+    ],
+)
+def test_what_can_not_be_read_is_named_by_its_line(text, fault):
+    assert len(texts(text)) == 1
+    assert f"can't read the {fault};" in report(text)

@@ -45,6 +45,8 @@ class Source:
     redacted: Counter[str] = field(default_factory=Counter)
     # The files that a manifest says belong to the export.
     lists: tuple[str, ...] = ()
+    # The dates of a text that can't be read, as they are written.
+    bad_dates: list[str] = field(default_factory=list)
 
     @property
     def turns(self) -> list[Turn]:

@@ -3,9 +3,9 @@
 import io
 import json
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import IO, Any
@@ -23,6 +23,7 @@ from uac_git.sources.containers import File
 from uac_git.sources.conversation import Source
 from uac_git.sources.decoding import decode, read_bytes
 from uac_git.sources.json_values import (
+    BROKEN,
     intact_values,
     json_values,
     streamed_records,
@@ -32,6 +33,7 @@ from uac_git.sources.mem0 import is_mem0, read_mem0
 from uac_git.sources.message_lists import SHAPE, has_messages, read_message_lists
 from uac_git.sources.records import Record, fields
 from uac_git.sources.sidecars import read_manifest
+from uac_git.sources.summary import first_few
 from uac_git.sources.telegram import is_telegram, read_telegram
 from uac_git.sources.whatsapp import is_whatsapp, read_whatsapp
 from uac_git.sources.written import read_written
@@ -47,6 +49,8 @@ _STREAMED: _Readers = [
 _WHOLE: _Readers = [*_STREAMED, (is_claude_memories, read_claude_memories)]
 # The first record is often an empty object or a summary.
 _PEEK = 200
+# Each is looked for in every line.
+_MOST_BAD_DATES = 20
 # Not "[2025-03-04 10:00] Ana: …", which starts a transcript, nor "[[a link]]".
 _JSON = re.compile(
     r'\s*(\{(?!\\rtf)|\[\s*(\[(?![^\W\d])|[{"]|\](?! \w)|$|[\d\s,.]+\]\s*$))'
@@ -81,18 +85,40 @@ def read_file(
         return sheets
     text = unfenced(as_text(data))
     if _JSON.match(text):
-        skipped: Counter[str] = Counter()
-        if source := _from_json(intact_values(text, skipped), file.name, settings):
-            source.skipped.update(skipped)
-            return source
+        broken: list[int] = []
+        if source := _from_json(intact_values(text, broken), file.name, settings):
+            return _with_broken(source, broken)
         if rows := read_tables(text, name, settings):
             return rows
         raise InputError(f"this JSON holds no messages, and is no table; {SHAPE}")
     plain = re.sub(r"\r\n?", "\n", _COLOUR.sub("", text))
     if is_whatsapp(lines := plain.split("\n")):
-        return read_whatsapp(lines, file.name, settings.date_order)
-    tables = read_tables(text, name, settings, needs_header)
-    return tables or read_written(plain, file, settings)
+        source = read_whatsapp(lines, file.name, settings.date_order)
+    elif tables := read_tables(text, name, settings, needs_header):
+        return tables
+    else:
+        source = read_written(plain, file, settings)
+    return _with_bad_dates(source, lines)
+
+
+def _with_broken(source: Source, broken: list[int]) -> Source:
+    source.skipped[BROKEN] += len(broken)
+    return _with_unread(source, "JSON", broken)
+
+
+def _with_bad_dates(source: Source, lines: list[str]) -> Source:
+    """Found here, as readers see a text without its front matter and the like."""
+    days = [*dict.fromkeys(source.bad_dates)][:_MOST_BAD_DATES]
+    found = [n for n, line in enumerate(lines, 1) if any(day in line for day in days)]
+    return _with_unread(source, "date", found)
+
+
+def _with_unread(source: Source, what: str, lines: list[int]) -> Source:
+    if not lines or not source.conversations:
+        return source
+    places = first_few([f"line {number}" for number in lines])
+    note = f"can't read the {what} at {places}; mend it and ingest the file again"
+    return replace(source, notes=(*source.notes, note))
 
 
 def _from_json(values: list[object], name: str, settings: Settings) -> Source | None:
@@ -127,7 +153,7 @@ def _streamed(
         return None
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding, "replace", newline="\n")
-    skipped: Counter[str] = Counter()
+    broken: list[int] = []
 
     def reported(records: Iterable[object]) -> Iterator[object]:
         for record in records:
@@ -135,14 +161,13 @@ def _streamed(
             yield record
 
     try:
-        records = streamed_records(text, skipped)
+        records = streamed_records(text, broken)
         first: list[object] = []
         for record in islice(records, _PEEK):
             first.append(record)
             if reader := _reader(_STREAMED, [fields(record)]):
                 source = reader(reported(chain(first, records)), name, settings)
-                source.skipped.update(skipped)
-                return source
+                return _with_broken(source, broken)
         return None
     finally:
         # The wrapper would close the stream, which may be read again.

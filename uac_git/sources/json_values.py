@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -52,36 +51,43 @@ def _fault(error: json.JSONDecodeError) -> str:
     return f"invalid JSON at {place} ({error.msg}); {fix}"
 
 
-def intact_values(text: str, skipped: Counter[str]) -> list[object]:
-    """The same, but in JSON Lines a broken line costs only itself."""
+def intact_values(text: str, broken: list[int]) -> list[object]:
+    """The same, but in JSON Lines a broken line costs only itself.
+
+    Adds the numbers of such lines to `broken`.
+    """
     try:
         return json_values(text)
     except InputError:
-        lines = [line for line in text.split("\n") if line.strip()]
-        whole = (line for line in lines if line.startswith(("{", "[")))
-        values = list(json_lines(whole, Counter()))
-        if len(values) * 2 < len(lines) or lines[0].strip() in ("[", "{"):
+        # The indented lines of a document that is cut short are no records.
+        lines = (
+            line if line.startswith(("{", "[")) or not line.strip() else "?"
+            for line in text.split("\n")
+        )
+        values = list(json_lines(lines, broken))
+        first = text.lstrip().partition("\n")[0].strip()
+        if len(values) < len(broken) or first in ("[", "{"):
             raise
-        skipped[BROKEN] += len(lines) - len(values)
         return values
 
 
-def json_lines(lines: Iterable[str], skipped: Counter[str]) -> Iterator[object]:
-    for line in filter(str.strip, lines):
+def json_lines(lines: Iterable[str], broken: list[int]) -> Iterator[object]:
+    for number, line in enumerate(lines, 1):
         try:
-            yield _DECODER.decode(line.rstrip().removesuffix(","))
+            if line.strip():
+                yield _DECODER.decode(line.rstrip().removesuffix(","))
         except (RecursionError, ValueError):
-            skipped[BROKEN] += 1
+            broken.append(number)
 
 
-def streamed_records(text: IO[str], skipped: Counter[str]) -> Iterator[object]:
+def streamed_records(text: IO[str], broken: list[int]) -> Iterator[object]:
     """The items of one array, or the lines of JSON Lines, without holding them all."""
     start = text.read(_CHUNK).lstrip()
     if start.startswith("["):
         return _array_items(start[1:], text)
     text.seek(0)
     lines = iter(lambda: text.readline(MAX_RECORD_CHARACTERS), "")
-    return json_lines(lines, skipped)
+    return json_lines(lines, broken)
 
 
 def _array_items(held: str, text: IO[str]) -> Iterator[object]:

@@ -8,10 +8,11 @@ from uac_git.model.dates import DATE, YEAR, YEARLESS, proven_order, read_moment
 from uac_git.model.settings import DateOrder
 from uac_git.sources.cleaning import cleaned_text
 from uac_git.sources.conversation import BAD_DATE, Conversation, Source, Turn
+from uac_git.sources.unseen import as_seen
 
 FORMAT = "notes"
 
-_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---[ \t]*\n")
 _CREATED = re.compile(r"^(?:date|created):[ \t\"']*([^\n\"']+)", re.M | re.I)
 _IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_.](\d\d)[-_.](\d\d)(?!\d)")
 _HEADING = re.compile(r"(#{1,6}) ")
@@ -72,6 +73,7 @@ def read_notes(text: str, name: str, order: DateOrder | None) -> Source:
         for paragraph in _paragraphs(rows):
             if day and not when:
                 source.skipped[BAD_DATE] += 1
+                source.bad_dates.append(day)
             else:
                 source.conversations[0].turns.append(
                     Turn("user", paragraph, None, when)
@@ -99,14 +101,18 @@ def _sections(
     rows: list[str] = []
     for line in lines:
         in_code ^= line.lstrip().startswith("```")
-        level = len(found[1]) if (found := _HEADING.match(line)) else 0
+        seen = as_seen(line)
+        level = len(found[1]) if (found := _HEADING.match(seen)) else 0
         if in_code:
             rows.append(line)
             continue
         new, rest = _date_in(line, level, is_under_date=bool(depth))
-        if title := _YEAR.fullmatch(line):
+        if not new and seen != line:
+            new, after = _date_in(seen, level, is_under_date=bool(depth))
+            rest = after if new else line
+        if title := _YEAR.fullmatch(seen):
             year, new, rest = title[1], "", ""
-        elif not new and (part := _YEARLESS.fullmatch(line)):
+        elif not new and (part := _YEARLESS.fullmatch(seen)):
             # Without a year it is no date, but it does end the entry above.
             new, rest = (f"{part[1]} {year}", "") if year else ("", line)
         elif not new and 0 < level <= depth:

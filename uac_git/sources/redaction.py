@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from uac_git.model.text import count
 from uac_git.sources.phrases import any_of
+from uac_git.sources.unseen import ODD_SPACE
 
 Span = tuple[int, int]
 
@@ -55,21 +56,19 @@ _NOT_A_VALUE = re.compile(r"\[redacted|[$<{%]|\*+\Z|[A-Za-z_.]+[(\[]|[a-z]+\.[a-
 _DESCRIBES = re.compile(
     rf"\w+(?:ed|ing|ble|ly)|{any_of('about_passwords')}", re.IGNORECASE
 )
-# Text from a web page or a word processor has no-break spaces and the like.
-_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 _WORDS = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*")
 
 
 def redact(text: str) -> tuple[str, Counter[str]]:
     """The text with "[redacted password]" and the like, and how many of each kind."""
     found: Counter[str] = Counter()
-    lowered = _ODD_SPACE.sub(" ", text).lower()
+    lowered = ODD_SPACE.sub(" ", text).lower()
     for kind, cues, find in _FINDERS:
         # Most text has no cue, and a substring test is far cheaper than a pattern.
         if cues and not any(cue in lowered for cue in cues):
             continue
         parts, at = [], 0
-        for start, end in find(_ODD_SPACE.sub(" ", text)):
+        for start, end in find(ODD_SPACE.sub(" ", text)):
             parts += [text[at:start], f"[redacted {kind}]"]
             found[kind] += 1
             at = end

@@ -13,7 +13,7 @@ from uac_git.sources.conversation import (
     Turn,
 )
 from uac_git.sources.message_lists import has_messages
-from uac_git.sources.records import Record, fields, items, label
+from uac_git.sources.records import Record, fields, items, keyword, label
 
 FORMAT = "telegram"
 _WITH_ONE_OTHER = ("personal_chat", "bot_chat")
@@ -47,17 +47,17 @@ def read_telegram(records: Iterable[object], name: str, settings: Settings) -> S
 
 def _turn(message: Record, chat: Record, owner: str | None) -> Turn | str:
     """Or why it is left out."""
-    kind, key = chat.get("type"), label(message.get("id"))
+    kind, key = keyword(chat.get("type")), label(message.get("id"))
     sender = (label(message.get("from_id")) or "").removeprefix("user")
     if kind == "verification_codes":
         return "with login codes"
-    if message.get("type") != "message" or sender.startswith("channel"):
+    if keyword(message.get("type")) != "message" or sender.startswith("channel"):
         return "as notices or channel posts"
     # A forward bears the name of whoever passed it on. Its value can be null.
     if "forwarded_from" in message or "via_bot" in message:
         return "forwarded, or written by a bot"
     if not (text := _text(message.get("text")).strip()):
-        return NO_TEXT
+        return "in rich text, not read" if "rich_message" in message else NO_TEXT
     # `date` is in the zone of the computer that exported it.
     if not (when := read_moment(message.get("date_unixtime") or message.get("date"))):
         return BAD_DATE

@@ -16,14 +16,17 @@ from uac_git.sources.conversation import (
     Voice,
 )
 from uac_git.sources.phrases import PHRASES
+from uac_git.sources.unseen import as_seen
 
 FORMAT = "transcript"
 
 _HEADING = re.compile(rf"[\s#*=\[(-]*(?:date:\s*)?({DATE})[\s#*=\]):-]*", re.IGNORECASE)
+# `\w` lacks the vowel signs of Indian scripts and of Thai.
+_IN_NAME = r"[\w\u0900-\u0e4e.'’-]"
 _TURN = re.compile(
     rf"\s?(?:[\[(]?(?P<before>{DATE})[\])]?[\s,:-]{{1,4}}"
     r"|\[\d\d?:\d\d[^\]]{0,6}\] ?)?"
-    r"\*{0,2}(?P<name>[^\W\d_][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})"
+    rf"\*{{0,2}}(?P<name>[^\W\d_]{_IN_NAME}{{0,30}}(?: {_IN_NAME}{{1,30}}){{0,3}})"
     rf"(?: ?[\[(](?P<after>{DATE})[\])])?\*{{0,2}} ?[:：](?!//|\d\d)\*{{0,2}}",
     re.IGNORECASE,
 )
@@ -61,6 +64,19 @@ _ROLE_HEADING = re.compile(
     rf"^(?:#+ |\*\*)({'|'.join(sorted(_OWNERS | _ASSISTANTS | _MACHINES))})[*: ]*$",
     re.IGNORECASE | re.MULTILINE,
 )
+
+
+def with_plain_labels(text: str) -> str:
+    """A label that an unseen character hides would give its words to the turn above."""
+
+    def is_label(line: str) -> bool:
+        return bool(_TURN.match(line) or (len(line) < 120 and _HEADING.fullmatch(line)))
+
+    lines = ((line, as_seen(line)) for line in text.split("\n"))
+    return "\n".join(
+        seen if seen != line and is_label(seen) and not is_label(line) else line
+        for line, seen in lines
+    )
 
 
 def has_roles(lines: list[str]) -> bool:
@@ -143,7 +159,7 @@ def read_transcript(
             'it mixes "Name: text" turns with other text; '
             "remove what stands above the first turn"
         )
-    spoken = []
+    spoken, bad_dates = [], []
     order = order or proven_order(day for _, day, _ in turns)
     for label, day, body in turns:
         when = read_moment(day, order) if day else None
@@ -151,9 +167,10 @@ def read_transcript(
             skipped[MACHINE] += 1
         elif day and not when:
             skipped[BAD_DATE] += 1
+            bad_dates.append(day)
         elif said := "\n".join(body).strip():
             spoken.append(_turn(label, said, when))
-    return Source(name, FORMAT, [Conversation(spoken)], skipped)
+    return Source(name, FORMAT, [Conversation(spoken)], skipped, bad_dates=bad_dates)
 
 
 def _speakers(lines: list[str], owners: Collection[str]) -> set[str]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import pairwise
 
 from uac_git.model import dates
@@ -11,6 +12,7 @@ from uac_git.model.settings import DateOrder
 from uac_git.model.text import count, one_line
 from uac_git.sources.conversation import BAD_DATE, Conversation, Source, Turn, Voice
 from uac_git.sources.phrases import any_of
+from uac_git.sources.unseen import DIRECTION_MARKS, UNSEEN, as_seen
 
 FORMAT = "whatsapp"
 
@@ -45,11 +47,10 @@ def _header(period: str, dash: str) -> re.Pattern[str]:
 _HEADER = _header(_PERIOD, r"\s[-–]|:")
 # With words beside the time that are in none of the lists above.
 _ANY_HEADER = _header(r"[^\d\s\[\]:–-][^\d\[\]:–-]{0,19}?", r"\s[-–]")
-_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-# A message's text keeps these others, as a zero-width space parts the words of Thai.
-_UNSEEN = re.compile(f"{_MARKS.pattern}|[\u061c\u200b\u2060\ufeff]")
+# As WhatsApp Web copies messages: "[5:40 PM, 3/14/2025] Ana: …".
+_TIME_FIRST = re.compile(r"\A\[(\d\d?:\d\d[^,\]]{0,20}), (\d[\d./-]{5,9})\]")
 # A notice such as `Ana changed the group name to "Flat: keys"` has no sender.
-_SENDER = re.compile(rf"([^:\n]{{1,80}}?)\s?:(?:{_UNSEEN.pattern})*(?:\s|\Z)")
+_SENDER = re.compile(rf"([^:\n]{{1,80}}?)\s?:(?:{UNSEEN.pattern})*(?:\s|\Z)")
 _OPEN_QUOTE = re.compile(r'[^"“”„«»]*["“„«][^"“”„«»]*\Z|.*["“„«].*["”“»].*["“„«]')
 _ATTACHED = re.compile(
     r"\u200e?<[^<>\n:]{1,30}: [^<>\n]{1,200}\.\w{2,5}>"
@@ -70,7 +71,8 @@ _ABOUT_THE_CHAT = re.compile(
     r"|llamada|chiamata",
     re.IGNORECASE,
 )
-_FEWEST_WORDS = 4
+# "Tarjeta de contacto omitida"
+_PLACEHOLDER_WORDS = 4
 _NOT_SAID = "as notices, media or deleted"
 # Transcripts and programs' logs have these where an export has people.
 _NOT_SENDERS = {"user", "human", "me", "assistant", "info", "debug", "warning", "error"}
@@ -84,10 +86,19 @@ class _Entry:
     rows: list[str]
     starts_with_mark: bool
 
-    @property
+    @cached_property
+    def body(self) -> str:
+        """Empty if it has no sender."""
+        whole = "\n".join(map(str.rstrip, self.rows)).rstrip()
+        sender = _SENDER.match(whole)
+        if not sender or _OPEN_QUOTE.match(sender[1]):
+            return ""
+        return whole[sender.end() :]
+
+    @cached_property
     def sender(self) -> str:
         found = _SENDER.match(self.rows[0])
-        return " ".join(_UNSEEN.sub("", found[1]).lstrip("~").split()) if found else ""
+        return " ".join(UNSEEN.sub("", found[1]).lstrip("~").split()) if found else ""
 
 
 def is_whatsapp(lines: list[str]) -> bool:
@@ -113,19 +124,14 @@ def read_whatsapp(lines: list[str], name: str, order: DateOrder | None) -> Sourc
     unknown: Counter[str] = Counter()
     skipped: Counter[str] = Counter()
     names = {entry.sender for entry in entries}
-    turns = []
+    writers = {entry.sender for entry in entries if entry.body[:1].strip("\u200e")}
+    turns, bad_dates = [], []
     for entry in entries:
-        whole = "\n".join(map(str.rstrip, entry.rows)).rstrip()
-        sender = _SENDER.match(whole)
-        if (
-            not sender
-            or _OPEN_QUOTE.match(sender[1])
-            or _is_ios_notice(entry, whole[sender.end() :], names)
-            or not (text := _text(whole[sender.end() :]))
-        ):
+        if _is_ios_notice(entry, names, writers) or not (text := _text(entry.body)):
             skipped[_NOT_SAID] += 1
         elif not (when := _when(entry.header, order)):
             skipped[BAD_DATE] += 1
+            bad_dates.append(entry.header[0])
         else:
             said: dates.Moment = when
             if (word := _period(entry.header)) and not (
@@ -140,13 +146,14 @@ def read_whatsapp(lines: list[str], name: str, order: DateOrder | None) -> Sourc
         f"of {count(unknown.total(), 'message')} is kept and the time is not"
     )
     notes = (note,) if unknown else ()
-    return Source(name, FORMAT, [Conversation(turns)], skipped, notes)
+    talk = [Conversation(turns)]
+    return Source(name, FORMAT, talk, skipped, notes, bad_dates=bad_dates)
 
 
 def _entries(lines: list[str]) -> list[_Entry]:
     entries: list[_Entry] = []
     for line in lines:
-        bare = _UNSEEN.sub("", line)
+        bare = _TIME_FIRST.sub(r"[\2, \1]", UNSEEN.sub("", line))
         header = _HEADER.match(bare)
         if not header and (loose := _ANY_HEADER.match(bare)):
             # Not "14/03/2025 10:00 dentist - bring the card" inside a message.
@@ -156,7 +163,7 @@ def _entries(lines: list[str]) -> list[_Entry]:
             header = loose if is_usual or is_said else None
         if header:
             end = header.end()
-            for mark in _UNSEEN.finditer(line):
+            for mark in UNSEEN.finditer(line):
                 end += mark.start() < end
             entries.append(_Entry(header, [line[end:]], line.startswith("\u200e")))
         elif entries:
@@ -164,25 +171,32 @@ def _entries(lines: list[str]) -> list[_Entry]:
     return entries
 
 
-def _is_ios_notice(entry: _Entry, body: str, names: set[str]) -> bool:
+def _is_ios_notice(entry: _Entry, names: set[str], writers: set[str]) -> bool:
     """iOS gives its notices a sender, and starts them with a direction mark.
 
     So do some keyboards, and a lost message is worse than a notice that is kept.
     """
-    if not (entry.header["bracket"] and body.startswith("\u200e")):
+    if not (entry.header["bracket"] and entry.body.startswith("\u200e")):
         return False
-    text = _MARKS.sub("", body).strip("~ \u202f")
-    return not _OWN_WORDS.search(text) and (
-        entry.starts_with_mark
-        or "\u200e" in body[1:]
-        or len(text.split()) < _FEWEST_WORDS
-        or any(name and name in text for name in names)
+    text = DIRECTION_MARKS.sub("", entry.body).strip("~ \u202f")
+    if _OWN_WORDS.search(text):
+        return False
+    words = len(text.split())
+    # A sender who never writes without the mark is most likely the group itself.
+    is_groups = entry.sender not in writers and (
+        words < _PLACEHOLDER_WORDS or any(name and name in text for name in names)
+    )
+    return (
+        is_groups
+        or (entry.starts_with_mark and words <= _PLACEHOLDER_WORDS)
+        or "\u200e" in entry.body.strip("\u200e")
+        or bool(re.search(rf"(?<!\w){re.escape(entry.sender)}(?!\w)", as_seen(text)))
         or bool(_ABOUT_THE_CHAT.search(text))
     )
 
 
 def _text(body: str) -> str:
-    text = _MARKS.sub("", _ATTACHED.sub("", body)).strip()
+    text = DIRECTION_MARKS.sub("", _ATTACHED.sub("", body)).strip()
     return "" if _PLACEHOLDER.fullmatch(text) else text
 
 

@@ -1,5 +1,7 @@
 """Text that someone typed: whether it is a transcript, the owner's notes or neither."""
 
+import re
+
 from uac_git.model.errors import InputError
 from uac_git.model.settings import Settings
 from uac_git.sources.cleaning import without_injected
@@ -18,6 +20,7 @@ from uac_git.sources.transcripts import (
     is_transcript,
     labelled_headings,
     read_transcript,
+    with_plain_labels,
 )
 
 _NOTE_SUFFIXES = (".txt", ".text", ".md", ".markdown")
@@ -32,7 +35,7 @@ def read_written(text: str, file: File, settings: Settings) -> Source:
         raise InputError("it holds only what uac-git itself injected")
     if memories := markdown_records(text):
         return read_mem0(memories, file.name, settings)
-    body = without_front_matter(text)
+    body = with_plain_labels(without_front_matter(text))
     lines = body.split("\n")
     kind = other_kind(body)
     may_be_talk = not file.name.lower().endswith(_KEY_VALUE_SUFFIXES)
@@ -41,6 +44,8 @@ def read_written(text: str, file: File, settings: Settings) -> Source:
         return read_transcript(body, file.name, order, names)
     if chat := labelled_headings(body):
         return read_transcript(chat, file.name, order, names)
+    if kind and re.search(r"\bmessages\d*\.html\Z", file.name):
+        raise InputError("it is HTML; in Telegram, export the chat as JSON instead")
     if kind:
         raise InputError(f"it looks like {kind}; {_READS}")
     is_text = file.is_piped or file.name.lower().endswith(_NOTE_SUFFIXES)
