@@ -73,7 +73,7 @@ def is_unplaced(event: Event) -> bool:
 
 def minutes_taken(event: Event, today: date) -> list[tuple[int, int]]:
     """When each occurrence starts and stops, in minutes since the calendar began."""
-    if event.start_time is None:
+    if event.start_time is None or event.leaves_time_free:
         return []
     start = minute(event.start_time)
     length = (minute(event.end_time) - start) % DAY if event.end_time else 0

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
+from msgspec.structs import replace
+
 from uac_git.drafting.arrivals import Arrival, admit
 from uac_git.drafting.draft import Draft
 from uac_git.drafting.fitting import Misfit, Row, own_type
@@ -19,6 +21,7 @@ EVENTS = "events"
 
 # An occurrence that its series no longer has. Its record is retired.
 _REMOVED = "removed"
+_ADDED = ("leaves_time_free",)
 
 
 def add_series(
@@ -43,15 +46,25 @@ def add_series(
         thread = make_id("c", SOURCE, name, series.uid)
         stored = threads[thread]
         given = series.modified and stamp(series.modified, head.settings)
+        whole = stored.get(make_id("r", thread, ""))
+        # An older export may hold the series in other records than the stored one.
+        is_stale = bool(
+            given
+            and whole
+            and not series.replaces
+            and instant(given) < instant(whole.said)
+        )
         for record, event in _events(series, thread, stored):
             old, text = stored.get(record), row_text(name, event)
             said = given or undated or (old and old.said) or None
             said = min(said, present, key=instant)
-            if old and (old.text == text or instant(said) < instant(old.said)):
+            if is_stale or (
+                old and (old.text == text or instant(said) < instant(old.said))
+            ):
                 outcome.known += 1
             elif not old and event["status"] == "cancelled":
                 outcome.skip("cancelled or declined", str(event["date"]))
-            elif not old and since and _last_day(event) < str(since):
+            elif not old and since and last_day(event) < str(since):
                 outcome.skip("before --since", str(event["date"]))
             else:
                 origin = digest(record, old and old.id)
@@ -79,10 +92,12 @@ def _declare(draft: Draft, collection: str) -> None:
     fields = draft.pack.types[EVENTS].fields
     if (kind := draft.type_of(collection)) is None:
         draft.declare(own_type(draft, collection, fields))
-    elif not {(f.name, f.type) for f in fields} <= {
-        (f.name, f.type) for f in kind.fields
-    }:
+        return
+    held = {field.name: field.type for field in kind.fields}
+    # A collection made by an earlier version lacks the fields added since.
+    if any(held.get(f.name, f.name in _ADDED and f.type) != f.type for f in fields):
         raise Misfit("its records are not a calendar's events")
+    draft.declare(replace(kind, fields=fields))
 
 
 def _events(
@@ -98,18 +113,18 @@ def _events(
         if record in events or old["status"] == _REMOVED:
             continue
         if series.replaces:
-            if record == whole and "repeats" in old:
+            days = {
+                d for d in series.replaces if str(old["date"]) <= d <= last_day(old)
+            }
+            if days and "repeats" in old:
                 skipped = old.get("skipped")
-                days = {
-                    *series.replaces,
-                    *(skipped if isinstance(skipped, list) else ()),
-                }
+                days.update(skipped if isinstance(skipped, list) else ())
                 yield record, old | {"skipped": sorted(days)}
-        elif record == whole or str(old["date"]) >= series.expanded_from.isoformat():
+        elif record == whole or last_day(old) >= series.expanded_from.isoformat():
             yield record, old | {"status": "cancelled" if is_off else _REMOVED}
 
 
-def _last_day(event: Row) -> str:
+def last_day(event: Row) -> str:
     if "repeats" in event:
         return str(event.get("until", date.max))
     return str(event.get("end", event["date"]))

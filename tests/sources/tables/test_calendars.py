@@ -1,6 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
 from tests.sources.tables.files import calendar, ingest, read
+from uac_git import Memory
+from uac_git.model.errors import InputError
+from uac_git.model.pack import standard_pack
 
 YOGA = (
     "UID:yoga | SUMMARY:Yoga | DTSTART:20250603T180000 | DTEND:20250603T190000"
@@ -121,3 +125,204 @@ def test_one_occurrence_can_move_alone_and_back(memory):
     assert ingest(memory, "a.ics", calendar(YOGA)).raised
     assert len(booked(memory)) == 2
     assert memory.verify() == []
+
+
+def timetable(*given, head=""):
+    """In Berlin, each record's first and last day and its times."""
+    return sorted(
+        " ".join(filter(None, map(e.get, ("date", "until", "start_time", "end_time"))))
+        for e in events(*given, head=head, timezone="Europe/Berlin")
+    )
+
+
+def remarks(*given):
+    return read(calendar(*given).encode(), "a.ics")[0].remarks
+
+
+def test_a_change_to_this_and_future_occurrences_splits_the_series():
+    onward = (
+        "UID:yoga | RECURRENCE-ID;RANGE=THISANDFUTURE:20250617T180000"
+        " | DTSTART:20250618T190000 | DTEND:20250618T203000"
+    )
+    assert timetable(f"{YOGA};COUNT=8", onward) == [
+        "2025-06-03 2025-06-10 18:00 19:00",
+        "2025-06-18 2025-07-23 19:00 20:30",
+    ]
+    _, later = events(YOGA, onward)
+    assert (later["weekdays"], "until" in later) == (["Wednesday"], False)
+    assert "for one day only" in remarks(onward)[0]
+
+
+def test_a_past_series_follows_the_clocks_too():
+    assert timetable(
+        "DTSTART:20230902T180000Z | RRULE:FREQ=WEEKLY;UNTIL=20240127T180000Z"
+    ) == ["2023-09-02 2023-10-28 20:00", "2023-11-04 2024-01-27 19:00"]
+    old = timetable("DTSTART:20100112 | RRULE:FREQ=MONTHLY;BYDAY=2TU;COUNT=2")
+    assert old == ["2010-01-12", "2010-02-09"]
+
+
+BERLIN = "DTSTART;TZID=Europe/Berlin:20270104T100000"
+ALL_DAY = "DTSTART;VALUE=DATE:20270104"
+
+
+@pytest.mark.parametrize(
+    ("start", "rule", "until"),
+    [
+        (ALL_DAY, "INTERVAL=3;COUNT=-1;UNTIL=20270630", "2027-06-30"),
+        (ALL_DAY, "COUNT=0;UNTIL=20270630", "2027-06-30"),
+        (ALL_DAY, "COUNT=2;UNTIL=20270630", "2027-01-11"),
+        (ALL_DAY, "COUNT=-1", None),
+        (ALL_DAY, "UNTIL=99991231T235959Z;X-NAME=1", None),
+        (ALL_DAY, "UNTIL=20991231", "2099-12-31"),
+        (ALL_DAY, "UNTIL=20270117T230000Z", "2027-01-18"),
+        (ALL_DAY, "UNTIL=20270117T235959Z", "2027-01-17"),
+        (BERLIN, "UNTIL=20270118", "2027-01-18"),
+        (BERLIN, "UNTIL=20270118T090000Z", "2027-01-18"),
+        (BERLIN, "UNTIL=20270118T085959Z", "2027-01-11"),
+        (BERLIN, "UNTIL=20270118T100000", "2027-01-18"),
+        ("DTSTART:20270104T100000", "UNTIL=20270118T090000Z", "2027-01-18"),
+    ],
+)
+def test_where_a_rule_ends(start, rule, until):
+    (one,) = events(f"{start} | RRULE:FREQ=WEEKLY;{rule}", timezone="Europe/Berlin")
+    assert (one["date"], one.get("until")) == ("2027-01-04", until)
+
+
+@pytest.mark.parametrize(
+    ("given", "stored"),
+    [
+        ("DTSTART:20270503 | DTEND:20270503 | RRULE: | EXDATE:", ["2027-05-03"]),
+        (f"{BERLIN} | DTEND: | DURATION:PT90M", ["2027-01-04 10:00 11:30"]),
+        (f"{BERLIN} | DTEND:20270104T080000Z", ["2027-01-04 09:00 10:00"]),
+        (
+            f"{BERLIN} | RDATE;VALUE=PERIOD:20270106T120000Z/PT2H,"
+            "20270107T120000Z/20270107T123000Z | RDATE;VALUE=DATE:20270108",
+            [
+                "2027-01-04 10:00",
+                "2027-01-06 13:00 15:00",
+                "2027-01-07 13:00 13:30",
+                "2027-01-08 10:00",
+            ],
+        ),
+        (
+            f"{ALL_DAY} | RRULE:FREQ=WEEKLY;COUNT=2 | RRULE:FREQ=MONTHLY;COUNT=2",
+            ["2027-01-04", "2027-01-11", "2027-02-04"],
+        ),
+        (
+            f"{BERLIN} | RRULE:FREQ=HOURLY;COUNT=3 | EXDATE:20270104T100000Z",
+            ["2027-01-04 10:00", "2027-01-04 12:00"],
+        ),
+        (
+            f"{BERLIN} | RRULE:FREQ=MINUTELY;INTERVAL=15;COUNT=2",
+            ["2027-01-04 10:00", "2027-01-04 10:15"],
+        ),
+    ],
+)
+def test_other_ways_to_give_times(given, stored):
+    assert timetable(given) == stored
+
+
+def test_utc_and_floating_times_are_in_the_calendars_own_zone():
+    assert timetable(
+        "UID:1 | DTSTART:20270104T100000",
+        "UID:2 | DTSTART:20270308T150000Z | RRULE:FREQ=WEEKLY;COUNT=2",
+        head="X-WR-TIMEZONE:America/New_York",
+    ) == ["2027-01-04 16:00", "2027-03-08 16:00", "2027-03-15 15:00"]
+
+
+@pytest.mark.parametrize("start", [ALL_DAY, BERLIN])
+@pytest.mark.parametrize("gone", ["20270111", "20270111T090000Z", "20270111T100000Z"])
+def test_an_exdate_deletes_a_moved_occurrence_too(start, gone):
+    (only,) = events(
+        f"UID:1 | SEQUENCE:3 | {start} | RRULE:FREQ=WEEKLY;COUNT=4 | EXDATE:{gone}",
+        "UID:1 | SEQUENCE:1 | RECURRENCE-ID:20270111 | DTSTART:20270112",
+    )
+    assert (only["until"], only["skipped"]) == ("2027-01-25", ["2027-01-11"])
+
+
+def test_the_latest_revision_of_an_occurrence_holds():
+    newer = f"{MOVED.replace('0618', '0619')} | SEQUENCE:2"
+    assert timetable(YOGA, newer, f"{MOVED} | SEQUENCE:1")[1:] == ["2025-06-19 07:00"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        ("RRULE:FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30", "too often"),
+        ("RRULE:FREQ=MINUTELY", "too often"),
+        ("RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", "matches no day"),
+        ("RRULE:FREQ=HOURLY;BYDAY=MO;BYSETPOS=2", "matches no day"),
+        ("RRULE:FREQ=DAILY;INTERVAL=0", "can't be read"),
+        ("RRULE:RSCALE=CHINESE;FREQ=YEARLY", "can't be read"),
+        ("RRULE FREQ=DAILY", "can't be read"),
+        ("RRULE:FREQ=DAILY | EXDATE:soon", "can't be read"),
+        ("RRULE:FREQ=DAILY | EXRULE:FREQ=WEEKLY", "EXRULE"),
+    ],
+)
+def test_a_rule_that_is_refused_is_named_with_its_line(rule, reason):
+    with pytest.raises(InputError, match=rf"{reason}.*\(line 3\)"):
+        events(f"{BERLIN} | {rule}")
+
+
+@pytest.mark.parametrize(
+    ("given", "remark"),
+    [
+        ([f"{BERLIN} | DTEND:20270104T080000Z"], "swapped"),
+        ([f"{BERLIN} | RRULE:FREQ=DAILY;UNTIL=20200101"], "no day left"),
+        ([f"{BERLIN} | RRULE:FREQ=MONTHLY;BYDAY=1MO"], "import again"),
+        ([f"{BERLIN} | RRULE:FREQ=HOURLY;UNTIL=20270501"], "2,000 events"),
+        ([f"UID:1 | {BERLIN}", f"UID:1 | {ALL_DAY} | SEQUENCE:1"], "same UID"),
+    ],
+)
+def test_what_is_not_stored_as_written_is_named_with_its_line(given, remark):
+    (found,) = remarks(*given)
+    assert remark in found and found.endswith("(line 3)")
+
+
+@pytest.mark.parametrize(
+    "free", ["TRANSP:TRANSPARENT", "X-MICROSOFT-CDO-BUSYSTATUS:FREE"]
+)
+def test_an_event_may_leave_the_time_free(memory, free):
+    assert not ingest(memory, "a.ics", calendar(f"{YOGA} | {free}", DENTIST)).raised
+    assert ingest(memory, "a.ics", calendar(f"{YOGA} | TRANSP:OPAQUE")).raised
+
+
+def test_a_collection_made_without_the_newer_field_gains_it(memory):
+    older = {"title": "Old", "status": "booked", "place": "Here", "repeats": "daily"}
+    with pytest.MonkeyPatch.context() as patch:
+        kind = standard_pack().types["events"]
+        fields = tuple(f for f in kind.fields if f.name != "leaves_time_free")
+        patch.setitem(standard_pack().types, "events", replace(kind, fields=fields))
+        ingest(memory, "a.ics", calendar(YOGA), collection="work")
+    memory = Memory(memory.path)
+    ingest(memory, "a.ics", calendar(f"{YOGA} | TRANSP:TRANSPARENT"), collection="work")
+    assert memory.query("[e.leaves_time_free for e in work]").value == [True]
+    memory.put("chores", older)
+    with pytest.raises(InputError, match="not a calendar's events"):
+        ingest(memory, "a.ics", calendar(YOGA), collection="chores")
+
+
+def test_a_series_changes_records_without_leaving_any_behind(memory):
+    plain = f"{YOGA};COUNT=6 | DTSTAMP:2025060{{}}T000000Z"
+    onward = MOVED.replace("-ID:", "-ID;RANGE=THISANDFUTURE:")
+    ingest(memory, "a.ics", calendar(plain.format(2), onward))
+    assert booked(memory) == [("Yoga", "2025-06-03"), ("Yoga", "2025-06-18")]
+    ingest(memory, "a.ics", calendar(plain.format(3)))
+    assert booked(memory) == [("Yoga", "2025-06-03")]
+    assert ingest(memory, "a.ics", calendar(plain.format(1), onward)).commits == []
+
+
+@pytest.mark.parametrize("last", ["home", "trip", "calendar"])
+def test_an_event_in_the_home_town_alerts_whichever_came_last(memory, last):
+    trip = {"destination": "Tokyo", "start": "2025-06-15", "end": "2025-06-20"}
+    there = calendar(rf"{DENTIST} | LOCATION:Zahnarzt\, Torstr. 5\, 10119 Berlin")
+    steps = {
+        "home": lambda: memory.put("attributes", {"name": "home", "value": "Berlin"}),
+        "trip": lambda: memory.put("trips", trip | {"status": "booked"}),
+        "calendar": lambda: ingest(memory, "a.ics", there),
+    }
+    final = steps.pop(last)
+    assert [step().raised for step in steps.values()] == [[], []]
+    (alert,) = final().raised
+    assert (alert.rule, alert.severity) == ("away_from_home", "warning")
+    assert '"Dentist" at Zahnarzt, Torstr. 5, 10119 Berlin on 17 June' in alert.message

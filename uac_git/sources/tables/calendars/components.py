@@ -1,6 +1,7 @@
 """Parsing a calendar into its events, and getting at their properties."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
@@ -15,11 +16,19 @@ _BLOCK = re.compile(
     r"^BEGIN:(VEVENT|VTODO|VJOURNAL)[ \t]*$", re.MULTILINE | re.IGNORECASE
 )
 FAULTS = (ValueError, TypeError, AttributeError, KeyError, OverflowError)
+_TIMING = "DTSTART|DTEND|DURATION|RRULE|EXRULE|RDATE|EXDATE|RECURRENCE-ID"
+# Some programs write every property, with or without a value.
+_EMPTY = re.compile(rf"(?im)^(?:{_TIMING}|SEQUENCE)(?:;[^:\n]*)?:\n(?![ \t])")
+_TIMED = re.compile(rf"(?im)^({_TIMING})\b(?!-)")
+
+
+class Refusal(ValueError):
+    """Why a series is skipped, in the report's words."""
 
 
 def components(text: str, table: Table) -> tuple[Any, list[tuple[str, Any]]]:
     """Each event is parsed alone, so that a broken one costs no other."""
-    from icalendar import Calendar, Component
+    from icalendar import Calendar
 
     text = storable(re.sub(r"\r+\n?", "\n", text))
     # A space before a folded line is part of its text.
@@ -45,11 +54,22 @@ def components(text: str, table: Table) -> tuple[Any, list[tuple[str, Any]]]:
             skip(table, "cut short", place)
         else:
             try:
-                block = f"BEGIN:VEVENT{body[: end.end()]}\n"
-                events.append((place, Component.from_ical(block)))
+                events.append((place, _parsed(f"BEGIN:VEVENT{body[: end.end()]}\n")))
             except FAULTS:
                 skip(table, "that can't be read", place)
     return calendar, events
+
+
+def _parsed(block: str) -> Any:
+    from icalendar import Component
+
+    event = Component.from_ical(block := _EMPTY.sub("", block))
+    # The library passes over a line that it can't split, which may be the rule.
+    if event.errors:
+        for name, times in Counter(_TIMED.findall(block.upper())).items():
+            if sum(len(each(part, name)) for part in event.walk()) < times:
+                raise ValueError(name)
+    return event
 
 
 def skip(table: Table, reason: str, place: str) -> None:

@@ -1,102 +1,156 @@
 """The components under one UID to event values, in the owner's time zone."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta, tzinfo
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from itertools import groupby
 from typing import Any
 
+from uac_git.drafting.series import last_day
 from uac_git.drafting.table import Series
-from uac_git.model.dates import Moment
 from uac_git.model.schema import Value
 from uac_git.model.text import one_line
 from uac_git.sources.redaction import redact
-from uac_git.sources.tables.calendars.components import each, moment_of, moments_of
+from uac_git.sources.tables.calendars.clock import Clock, start_of
+from uac_git.sources.tables.calendars.components import each, moment_of
 from uac_git.sources.tables.calendars.owner import address
-from uac_git.sources.tables.calendars.recurrence import Recurrence
+from uac_git.sources.tables.calendars.patterns import pattern
+from uac_git.sources.tables.calendars.recurrence import (
+    FUTURE,
+    MOST_EVENTS,
+    Occurrence,
+    Rule,
+    expand,
+)
 
 Event = dict[str, Value]
 
-# What the events type can't express becomes single events, this far around today.
-_PAST, FUTURE = timedelta(366), timedelta(731)
+_FREE = {"TRANSP": "TRANSPARENT", "X-MICROSOFT-CDO-BUSYSTATUS": "FREE"}
+_UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
 class EventReader:
     zone: tzinfo
-    # The calendar's own zone, in which its UTC events repeat.
     home: tzinfo | None
     today: date
     owner: set[str]
     is_cancellation: bool
     redacted: Counter[str]
+    # The places of the events that each remark is about.
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def series(self, uid: str, components: Sequence[Any]) -> Series:
+    def series(self, uid: str, parts: Sequence[tuple[str, Any]]) -> Series:
+        """Each part is a component and its place. Raises ValueError."""
         # Of two versions of one component, the later revision holds.
-        ordered = sorted(components, key=lambda c: int(c.get("SEQUENCE", 0)))
-        wholes = [c for c in ordered if "RECURRENCE-ID" not in c]
-        whole = wholes[-1] if wholes else None
-        changed = {
-            self._local(moment_of(c["RECURRENCE-ID"])): c
-            for c in ordered
-            if "RECURRENCE-ID" in c
-        }
-        events = {
-            str(was): self._event(self._about(c, whole), c, self._start(c, was))
-            for was, c in changed.items()
-        }
-        stamps = [c.get("LAST-MODIFIED") or c.get("DTSTAMP") for c in components]
-        moments = (getattr(stamp, "dt", None) for stamp in stamps)
-        modified = max(
-            (m for m in moments if isinstance(m, datetime) and m.tzinfo), default=None
+        parts = sorted(parts, key=lambda part: _revision(part[1]), reverse=True)
+        stamp = max(_revision(component)[1] for _, component in parts)
+        modified = None if stamp == _UNDATED else stamp
+        changes = [part for part in parts if "RECURRENCE-ID" in part[1]]
+        wholes = [part for part in parts if "RECURRENCE-ID" not in part[1]]
+        if not wholes:
+            return self._changes(uid, modified, changes)
+        (place, whole), *others = wholes
+        for other, _ in others:
+            self.remarks["left out, as another event has the same UID"].append(other)
+        clock = Clock(self.zone, self.home, start_of(whole))
+        about, first = self._about(whole, None), self._times(place, whole, clock)
+        is_once = not changes and not any(
+            name in whole for name in ("RRULE", "RDATE", "EXDATE")
         )
-        if whole is None:
-            return Series(uid, modified, events, tuple(str(w)[:10] for w in changed))
-        about = self._about(whole, None)
-        if about["status"] == "cancelled":
-            return Series(
-                uid, modified, {"": self._event(about, whole, self._start(whole))}
+        if is_once or about["status"] == "cancelled":
+            return Series(uid, modified, {"": about | first})
+        abouts = {id(whole): about}
+        for other, change in changes:
+            self._times(other, change, clock)
+            abouts[id(change)] = self._about(change, whole)
+        rules, found = expand(whole, [c for _, c in changes], clock, self.today)
+        timed = {id(c): _is_timed(c) for _, c in parts}
+        pairs = [
+            (
+                one,
+                abouts[id(one.component)]
+                | _times(clock, one.start, one.end, timed[id(one.component)]),
             )
-        repeated, expanded_from = self._repeated(about, whole, list(changed))
-        return Series(uid, modified, repeated | events, (), expanded_from)
+            for one in found
+        ]
+        events = self._records(place, rules, pairs, clock)
+        if not events:
+            self.remarks["left out, as the series has no day left"].append(place)
+        if len(events) <= MOST_EVENTS:
+            return Series(uid, modified, events)
+        self.remarks[f"cut to the {MOST_EVENTS:,} events nearest today"].append(place)
+        nearest = sorted(events, key=lambda key: self._distance(events[key]))
+        kept = {key: events[key] for key in nearest[:MOST_EVENTS]}
+        since = min(str(event["date"]) for event in kept.values())
+        return Series(uid, modified, kept, (), date.fromisoformat(since))
 
-    def _repeated(
-        self, about: Event, whole: Any, changed: list[Moment]
-    ) -> tuple[dict[str, Event], date]:
-        start = self._start(whole)
-        gone = {*changed, *map(self._local, moments_of(whole, "EXDATE"))}
-        events, expanded_from = {}, date.min
-        singles = list(moments_of(whole, "RDATE"))
-        rules = [Recurrence(rule, start, self.zone) for rule in each(whole, "RRULE")]
-        first, last = self.today - _PAST, self.today + FUTURE
-        if len(rules) == 1 and (pattern := rules[0].pattern(self.today, last)):
-            events[""] = self._event(about, whole, start) | pattern
-            if gone:
-                events[""]["skipped"] = sorted({str(moment)[:10] for moment in gone})
-        elif rules:
-            singles += [m for rule in rules for m in rule.starts(first, last)]
-            expanded_from = first
-        elif self._local(start) not in gone:
-            events[""] = self._event(about, whole, start)
-        for moment in singles:
-            local = self._local(moment)
-            is_first = "" in events and local == self._local(start)
-            if not is_first and not gone & {local, _day(local)}:
-                events[str(local)] = self._event(about, whole, moment)
-        return events, expanded_from
+    def _changes(
+        self, uid: str, modified: datetime | None, changes: Sequence[tuple[str, Any]]
+    ) -> Series:
+        """Occurrences whose series is not in the file, but may have been stored."""
+        events: dict[str, Event] = {}
+        for place, change in changes:
+            was = moment_of(given := change["RECURRENCE-ID"])
+            own, its = (Clock(self.zone, self.home, m) for m in (start_of(change), was))
+            event = self._about(change, None) | self._times(place, change, own)
+            events.setdefault(_key(its, its.wall(was)), event)
+            if "RANGE" in given.params:
+                remark = "changed for one day only, as the series is not in the file"
+                self.remarks[remark].append(place)
+        return Series(uid, modified, events, tuple(key[:10] for key in events))
 
-    def _start(self, component: Any, otherwise: Moment | None = None) -> Moment:
-        if "DTSTART" not in component and otherwise:
-            return otherwise
-        start = moment_of(component["DTSTART"])
-        if isinstance(start, datetime) and self.home and start.tzname() == "UTC":
-            return start.astimezone(self.home)
-        return start
+    def _records(
+        self,
+        place: str,
+        rules: Sequence[Rule],
+        pairs: Sequence[tuple[Occurrence, Event]],
+        clock: Clock,
+    ) -> dict[str, Event]:
+        """One for each stretch that repeats plainly, and one for any other event."""
+        starts = sorted({start for rule in rules for start in rule.starts})
+        numbers = {start: number for number, start in enumerate(starts)}
+        regular, others = [], {}
+        for one, event in pairs:
+            if not rules and not one.is_alone and one.was == clock.wall(clock.first):
+                others[""] = event
+            elif one.is_alone or one.was not in numbers:
+                others[_key(clock, one.was)] = event
+            else:
+                regular.append((numbers[one.was], event))
+        is_cut = any(rule.is_cut for rule in rules)
+        last = max(self.today, starts[0].date() if starts else self.today) + FUTURE
+        events: dict[str, Event] = {}
+        for run, days in _runs(regular, starts):
+            number, first = run[0]
+            until = rules[0].until and clock.local(rules[0].until).date()
+            fields = pattern(rules[0].parts, days, until) if len(days) > 1 else None
+            if fields is None:
+                events |= {_key(clock, starts[n]): event for n, event in run}
+                continue
+            held = {event["date"] for _, event in run}
+            if skipped := [str(day) for day in days if str(day) not in held]:
+                fields["skipped"] = skipped
+            # What has held for a year, and so through both changes of clocks, goes on.
+            is_steady = number == regular[0][0] or (days[-1] - days[0]).days > 366
+            if is_cut and is_steady and len(rules) == 1 and run[-1] is regular[-1]:
+                is_cut = False
+                del fields["until"]
+                if end := rules[0].until:
+                    is_early = end.time() < starts[number].time()
+                    shift = days[0] - starts[number].date()
+                    fields["until"] = str(end.date() + shift - timedelta(is_early))
+            events[_key(clock, starts[number]) if "" in events else ""] = first | fields
+        if is_cut:
+            events = {k: e for k, e in events.items() if str(e["date"]) <= str(last)}
+            remark = "stored for two years ahead only; import again to extend"
+            self.remarks[remark].append(place)
+        return events | others
 
-    def _local(self, moment: Moment) -> Moment:
-        if isinstance(moment, datetime) and moment.tzinfo:
-            return moment.astimezone(self.zone).replace(tzinfo=None)
-        return moment
+    def _distance(self, event: Event) -> timedelta:
+        first, last = map(date.fromisoformat, (str(event["date"]), last_day(event)))
+        return max(first - self.today, self.today - last)
 
     def _about(self, component: Any, whole: Any) -> Event:
         """A description is often someone else's words, so it is left out."""
@@ -116,6 +170,8 @@ class EventReader:
             about["place"] = place
         if place.casefold() in ("home", "at home", "my place"):
             about["at_home"] = True
+        if any(str(component.get(name, "")).upper() == v for name, v in _FREE.items()):
+            about["leaves_time_free"] = True
         return about
 
     def _text(self, component: Any, name: str) -> str:
@@ -123,39 +179,58 @@ class EventReader:
         self.redacted.update(found)
         return one_line(text, 1_000)
 
-    def _event(self, about: Event, component: Any, start: Moment) -> Event:
-        length = self._length(component)
-        first, last = self._local(start), self._local(start + length)
-        event = about | {"date": str(_day(first))}
-        if isinstance(first, datetime) and isinstance(last, datetime):
-            event["start_time"] = f"{first:%H:%M}"
-            if length:
-                event["end_time"] = f"{last:%H:%M}"
-        # The end is exclusive: an all-day event ends at the next midnight.
-        final = (_instant(last) - timedelta(seconds=1)).date()
-        if final > _day(first):
-            event["end"] = str(final)
-        return event
-
-    def _length(self, component: Any) -> timedelta:
-        length = timedelta()
-        if "DTEND" in component and "DTSTART" in component:
-            start, end = self._start(component), moment_of(component["DTEND"])
-            zone = getattr(start, "tzinfo", None) or self.zone
-            if isinstance(end, datetime) and end.tzinfo:
-                end = end.astimezone(zone)
-            length = _instant(end) - _instant(start)
-        elif "DURATION" in component:
-            length += component["DURATION"].dt
-        return max(length, timedelta())
+    def _times(self, place: str, component: Any, clock: Clock) -> Event:
+        start, end = clock.span(component)
+        if end < start:
+            start, end = end, start
+            self.remarks["start and end swapped, as the end came first"].append(place)
+        return _times(clock, start, end, _is_timed(component))
 
 
-def _day(moment: Moment) -> date:
-    return moment.date() if isinstance(moment, datetime) else moment
+def _revision(component: Any) -> tuple[int, datetime]:
+    given = component.get("LAST-MODIFIED") or component.get("DTSTAMP")
+    try:
+        stamp = given.dt
+    except (AttributeError, ValueError):
+        stamp = None
+    is_known = isinstance(stamp, datetime) and stamp.tzinfo
+    return int(component.get("SEQUENCE", 0)), stamp if is_known else _UNDATED
 
 
-def _instant(moment: Moment) -> datetime:
-    """On the wall clock."""
-    if isinstance(moment, datetime):
-        return moment.replace(tzinfo=None)
-    return datetime.combine(moment, time())
+def _is_timed(component: Any) -> bool:
+    return isinstance(start_of(component), datetime)
+
+
+def _key(clock: Clock, was: datetime) -> str:
+    """Record ids are made from this, so it must not change."""
+    return str(was.date() if clock.is_all_day else clock.local(was))
+
+
+def _times(clock: Clock, start: datetime, end: datetime, is_timed: bool) -> Event:
+    event: Event = {}
+    if is_timed:
+        start, end = clock.local(start), clock.local(end)
+        event["start_time"] = start.time().isoformat("minutes")
+        if end != start:
+            event["end_time"] = end.time().isoformat("minutes")
+    event["date"] = str(start.date())
+    # The end is exclusive: an all-day event ends at the next midnight.
+    if (final := (end - timedelta(seconds=1)).date()) > start.date():
+        event["end"] = str(final)
+    return event
+
+
+def _runs(
+    regular: Sequence[tuple[int, Event]], starts: Sequence[datetime]
+) -> Iterator[tuple[list[tuple[int, Event]], list[date]]]:
+    """Neighbours that differ only in their day, with the rule's days among them."""
+
+    def shape(pair: tuple[int, Event]) -> tuple[timedelta, timedelta, Event]:
+        number, event = pair
+        first, last = map(date.fromisoformat, (str(event["date"]), last_day(event)))
+        rest = {name: v for name, v in event.items() if name not in ("date", "end")}
+        return first - starts[number].date(), last - first, rest
+
+    for (shift, _, _), group in groupby(regular, shape):
+        run = list(group)
+        yield run, [s.date() + shift for s in starts[run[0][0] : run[-1][0] + 1]]

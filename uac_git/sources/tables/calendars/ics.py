@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from datetime import date, tzinfo
+from datetime import tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -11,10 +11,17 @@ from uac_git.model.errors import InputError
 from uac_git.model.ids import digest
 from uac_git.model.settings import Settings
 from uac_git.model.times import now
-from uac_git.sources.tables.calendars.components import FAULTS, components, skip
-from uac_git.sources.tables.calendars.events import FUTURE, EventReader
+from uac_git.sources.tables.calendars.components import (
+    FAULTS,
+    Refusal,
+    components,
+    skip,
+)
+from uac_git.sources.tables.calendars.events import EventReader
 from uac_git.sources.tables.calendars.owner import owners_addresses
 from uac_git.sources.tables.grid import check_size
+
+_PLACES_SHOWN = 5
 
 
 def read_calendar(text: str, name: str, settings: Settings) -> Table:
@@ -40,21 +47,26 @@ def read_calendar(text: str, name: str, settings: Settings) -> Table:
     size = 0
     for uid, parts in by_uid.items():
         try:
-            found.append(reader.series(uid, [event for _, event in parts]))
+            found.append(reader.series(uid, parts))
+        except Refusal as refusal:
+            skip(table, str(refusal), parts[0][0])
         except FAULTS:
             skip(table, "whose start, time zone or rule can't be read", parts[0][0])
         else:
             check_size(size := size + len(found[-1].events), 0)
     if not found:
-        why = "".join(f"; skipped {len(p):,} {r}" for r, p in table.skipped.items())
-        raise InputError(f"the calendar has no events that can be read{why}")
-    if expanded := sum(1 for series in found if series.expanded_from > date.min):
-        table.remarks.append(
-            f"{expanded:,} of the series repeat in a way that one record can't hold,"
-            f" and are single events up to {reader.today + FUTURE}; import again to"
-            " extend"
+        why = "".join(
+            f"; skipped {len(places):,} {reason} ({_shown(places)})"
+            for reason, places in table.skipped.items()
         )
+        raise InputError(f"the calendar has no events that can be read{why}")
+    for remark, places in reader.remarks.items():
+        table.remarks.append(f"{len(places):,} {remark} ({_shown(places)})")
     return table
+
+
+def _shown(places: list[str]) -> str:
+    return ", ".join(places[:_PLACES_SHOWN]) + ", …" * (len(places) > _PLACES_SHOWN)
 
 
 def _zone(name: str) -> tzinfo | None:

@@ -1,130 +1,182 @@
-"""An iCalendar RRULE as the fields of one event or, failing that, as its starts."""
+"""A series' occurrences, from recurring-ical-events, once its rules are bounded."""
 
-from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta, tzinfo
-from itertools import islice, takewhile
+from calendar import isleap, weekday
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from itertools import islice
 from typing import Any
 
 from uac_git.model.dates import Moment
-from uac_git.model.schema import Value
+from uac_git.sources.tables.calendars.clock import Clock, day_of
+from uac_git.sources.tables.calendars.components import (
+    Refusal,
+    each,
+    moment_of,
+    moments_of,
+)
 
-MAX_OCCURRENCES = 2_000
-_MOST_STEPS = 50_000
-_WEEKDAYS = {
-    "MO": "Monday",
-    "TU": "Tuesday",
-    "WE": "Wednesday",
-    "TH": "Thursday",
-    "FR": "Friday",
-    "SA": "Saturday",
-    "SU": "Sunday",
-}
-_FREQUENCIES = ("DAILY", "WEEKLY", "MONTHLY", "YEARLY")
+FUTURE = timedelta(731)
+MOST_EVENTS = 2_000
+_MOST_STARTS = 50_000
+# Dates fall on the same weekdays every 28 years, so a yearly rule shows all by then.
+_FEWEST_STARTS = 30
+_LAST_YEAR = 9000
 
 
-class Recurrence:
-    """Worked out on the wall clock of the event's own zone. Raises ValueError."""
+@dataclass(frozen=True)
+class Rule:
+    # Without COUNT and UNTIL.
+    parts: dict[str, Any]
+    # Nothing starts after this. None if it never ends.
+    until: datetime | None
+    starts: list[datetime]
+    # Whether it goes on after those.
+    is_cut: bool
 
-    def __init__(self, rule: Any, start: Moment, zone: tzinfo) -> None:
-        self.parts = {key: [str(v) for v in values] for key, values in rule.items()}
-        self.frequency = self.parts["FREQ"][0].upper()
-        self.every = int(self.parts.get("INTERVAL", ["1"])[0])
-        self.filters = {k: v for k, v in self.parts.items() if k.startswith("BY")}
-        is_hourly = self.frequency == "HOURLY" and not self.filters
-        if self.every < 1 or not (self.frequency in _FREQUENCIES or is_hourly):
-            raise ValueError(rule)
-        self.owners_zone = zone
-        self.is_all_day = not isinstance(start, datetime)
-        self.zone: tzinfo | None = getattr(start, "tzinfo", None)
-        self.start = self._wall(start, time())
-        self.until = datetime.max
-        if "UNTIL" in rule:
-            self.until = self._wall(rule["UNTIL"][0], time.max)
 
-    def _wall(self, moment: Moment, otherwise: time) -> datetime:
-        if not isinstance(moment, datetime):
-            return datetime.combine(moment, otherwise)
-        if moment.tzinfo and moment.year < 9000:
-            moment = moment.astimezone(self.zone or self.owners_zone)
-        return moment.replace(tzinfo=None)
+@dataclass(frozen=True)
+class Occurrence:
+    component: Any
+    # Where the series would start it, had nothing moved it.
+    was: datetime
+    start: datetime
+    end: datetime
+    # Whether its component speaks of this occurrence and no other.
+    is_alone: bool
 
-    def _walls(self, last: date) -> Iterator[datetime]:
-        from dateutil.rrule import rrulestr
 
-        kept = ("FREQ", "INTERVAL", "COUNT", "WKST", *self.filters)
-        text = ";".join(
-            f"{k}={','.join(v)}" for k, v in self.parts.items() if k in kept
-        )
-        end = min(self.until, datetime.combine(last, time.max))
-        walls = islice(rrulestr(text, dtstart=self.start), _MOST_STEPS)
-        return takewhile(lambda wall: wall <= end, walls)
+def expand(
+    whole: Any, changes: Sequence[Any], clock: Clock, today: date
+) -> tuple[list[Rule], list[Occurrence]]:
+    """On the series' wall clock. Raises ValueError."""
+    from icalendar import vDDDLists, vRecur
+    from recurring_ical_events import EventAdapter, Series
 
-    def starts(self, first: date, last: date) -> list[Moment]:
-        """The start counts as an occurrence, whatever the rule says."""
-        later = (wall for wall in self._walls(last) if wall.date() >= first)
-        walls = sorted({self.start, *islice(later, MAX_OCCURRENCES)})
-        return [
-            w.date() if self.is_all_day else w.replace(tzinfo=self.zone) for w in walls
-        ]
+    if "EXRULE" in whole:
+        raise Refusal("with an EXRULE, which is not supported")
+    start, end = sorted(clock.span(whole))
+    gone = list(moments_of(whole, "EXDATE"))
+    changed = [moment_of(change["RECURRENCE-ID"]) for change in changes]
+    last = max(today, *map(day_of, (start, *gone, *changed))) + FUTURE
+    rules = [_rule(given, start, clock, last) for given in each(whole, "RRULE")]
+    added = list(_added(whole, clock, start.time()))
+    starts = {start, *(s for rule in rules for s in rule.starts), *dict(added)}
+    ids = [_named(moment, starts, clock, start.time()) for moment in changed]
+    days = {moment for moment in gone if not isinstance(moment, datetime)}
+    removed = {_named(moment, starts, clock, start.time()) for moment in gone}
+    removed |= {wall for wall in (*starts, *ids) if wall.date() in days}
 
-    def pattern(self, today: date, last: date) -> dict[str, Value] | None:
-        """None if the fields of one event would give other days or times."""
-        weekdays = self._weekdays()
-        if weekdays is None or not self._keeps_its_time(today, last):
-            return None
-        pattern: dict[str, Value] = {"repeats": self.frequency.lower()}
-        if weekdays:
-            pattern |= {"repeats": "weekly", "weekdays": weekdays}
-        if self.every > 1:
-            pattern["every"] = self.every
-        if "COUNT" in self.parts:
-            pattern["until"] = str(
-                max(self._walls(date.max), default=self.start).date()
-            )
-        elif self.until.year < 9000:
-            is_cut = self.until.time() < self.start.time()
-            until = self.until.date() - timedelta(is_cut)
-            pattern["until"] = str(max(until, self.start.date()))
-        return pattern
+    core = _timing(whole, start, end)
+    core["RRULE"] = [
+        vRecur(rule.parts, until=rule.starts[-1] if rule.starts else rule.until)
+        for rule in rules
+    ]
+    core["EXDATE"] = [vDDDLists([wall]) for wall in removed]
+    core["RDATE"] = [
+        vDDDLists([(s, s + length) if length else s]) for s, length in added
+    ]
+    adapters: dict[Any, tuple[Any, Any]] = {(): (EventAdapter(core), whole)}
+    for was, change in zip(ids, changes, strict=True):
+        timing = _timing(change, *sorted(clock.span(change)))
+        timing.add("RECURRENCE-ID", was, change["RECURRENCE-ID"].params)
+        adapters.setdefault((was,), (EventAdapter(timing), change))
+    series: Any = Series([adapter for adapter, _ in adapters.values()])
+    found = []
+    for one in series.between(datetime(500, 1, 1), datetime(_LAST_YEAR + 500, 1, 1)):
+        adapter, component = adapters[one.recurrence_ids]
+        is_alone = component is not whole and not adapter.this_and_future
+        was = one.start - adapter.move_recurrences_by
+        was = one.recurrence_ids[0] if is_alone else was
+        found.append(Occurrence(component, was, one.start, one.end, is_alone))
+    return rules, sorted(found, key=lambda one: one.was)
 
-    def _weekdays(self) -> list[str] | None:
-        """Those that the rule names. None if it filters in any other way."""
-        start, frequency = self.start, self.frequency
-        implied = {"BYHOUR": start.hour, "BYMINUTE": start.minute}
-        if frequency == "MONTHLY":
-            implied["BYMONTHDAY"] = start.day
-        elif frequency == "YEARLY" and "BYMONTH" in self.filters:
-            implied |= {"BYMONTH": start.month, "BYMONTHDAY": start.day}
-        filters = {k: v for k, v in self.filters.items() if v != [str(implied.get(k))]}
-        days = set(filters.pop("BYDAY", ()))
-        # The standard skips a month with no 31st, and an event moves to its last day.
-        if (frequency == "MONTHLY" and start.day > 28) or (
-            frequency == "YEARLY" and (start.month, start.day) == (2, 29)
-        ):
-            return None
-        if filters or frequency == "HOURLY":
-            return None
-        if not days:
-            return []
-        is_weekly = frequency == "WEEKLY" or (frequency, self.every) == ("DAILY", 1)
-        if not is_weekly or list(_WEEKDAYS)[start.weekday()] not in days:
-            return None
-        # An event's weeks start on Monday.
-        week_start = self.parts.get("WKST", ["MO"])[0]
-        same_weeks = week_start == "MO" or (week_start == "SU" and "SU" not in days)
-        if self.every > 1 and len(days) > 1 and not same_weeks:
-            return None
-        return [name for code, name in _WEEKDAYS.items() if code in days]
 
-    def _keeps_its_time(self, today: date, last: date) -> bool:
-        """Two zones may change their clocks on different days, or be a day apart."""
-        if self.zone is None or str(self.zone) == str(self.owners_zone):
-            return True
+def _timing(component: Any, start: datetime, end: datetime) -> Any:
+    from icalendar import Event, vDDDTypes
 
-        def local(wall: datetime) -> tuple[bool, time]:
-            moved = wall.replace(tzinfo=self.zone).astimezone(self.owners_zone)
-            return moved.date() == wall.date(), moved.time()
+    timing = Event(component)
+    timing.update(DTSTART=vDDDTypes(start), DTEND=vDDDTypes(end))
+    timing.pop("RECURRENCE-ID")
+    return timing
 
-        expected = (True, local(self.start)[1])
-        walls = [self.start, *(w for w in self._walls(last) if w.date() >= today)]
-        return all(local(wall) == expected for wall in walls)
+
+def _added(
+    whole: Any, clock: Clock, usual: time
+) -> Iterator[tuple[datetime, timedelta | None]]:
+    """Each RDATE and, if it is a period, its length."""
+    for values in each(whole, "RDATE"):
+        for value in values.dts:
+            moment = moment_of(value, values.params)
+            length = value.dt[1] if isinstance(value.dt, tuple) else None
+            if isinstance(length, date):
+                length = clock.wall(length) - clock.wall(moment)
+            yield clock.start(moment, usual), length
+
+
+def _named(
+    moment: Moment, starts: Collection[datetime], clock: Clock, usual: time
+) -> datetime:
+    """The start that is meant. Some programs give the right time in the wrong zone."""
+    wall = clock.start(moment, usual)
+    if wall not in starts and isinstance(moment, datetime):
+        written = moment.replace(tzinfo=None)
+        return written if written in starts else wall
+    return wall
+
+
+def _rule(given: Any, start: datetime, clock: Clock, last: date) -> Rule:
+    """Its starts through `last` at least, or all of them if they are few."""
+    parts = {
+        name: values
+        for name, values in given.items()
+        if name not in ("COUNT", "UNTIL")
+        and not name.startswith("X-")
+        and (name, values) != ("RSCALE", ["GREGORIAN"])
+    }
+    walls = _walls(parts, start)
+    until = None
+    if "UNTIL" in given and (moment := given["UNTIL"][0]).year < _LAST_YEAR:
+        until = clock.start(moment, time() if clock.is_all_day else time(23, 59, 59))
+    # Some programs write a count of 0 or -1 where there is none.
+    if (count := given.get("COUNT", [-1])[0]) > 0 or (count == 0 and not until):
+        (final,) = deque(islice(walls, min(count or 1, _MOST_STARTS)), maxlen=1)
+        if final.year < _LAST_YEAR:
+            until = min(final, until or final)
+    fewest = MOST_EVENTS if until else _FEWEST_STARTS
+    starts: list[datetime] = []
+    for wall in walls:
+        if until and wall > until:
+            break
+        if wall.year >= _LAST_YEAR or (len(starts) >= fewest and wall.date() > last):
+            return Rule(parts, until, starts, True)
+        if len(starts) == _MOST_STARTS - 1:
+            raise Refusal("whose rule repeats too often")
+        starts.append(wall)
+    return Rule(parts, until, starts, False)
+
+
+def _walls(parts: dict[str, Any], start: datetime) -> Any:
+    """An endless rule, unless it would take long to find its next start."""
+    from dateutil.rrule import rrulestr
+    from icalendar import vRecur
+
+    frequency = parts["FREQ"][0]
+    filters = {name for name in parts if name.startswith("BY")}
+    if frequency == "SECONDLY" or (frequency == "MINUTELY" and filters):
+        raise Refusal("whose rule repeats too often")
+    if parts.get("INTERVAL", [1])[0] < 1:
+        raise ValueError(parts)
+    rule: Any = vRecur(parts)
+    text = rule.to_ical().decode()
+    if filters:
+        # dateutil searches up to the year 9999, so try a like year shortly before it.
+        like = next(y for y in range(9970, 0, -1) if _kind(y) == _kind(start.year))
+        if not any(rrulestr(text, dtstart=start.replace(year=like))):
+            raise Refusal("whose rule matches no day")
+    return rrulestr(text, dtstart=start)
+
+
+def _kind(year: int) -> tuple[bool, int]:
+    return isleap(year), weekday(year, 1, 1)
