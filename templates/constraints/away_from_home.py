@@ -1,13 +1,17 @@
-"""An event marked `at_home` falls during the same person's trip. No other event."""
+"""An event at home, or in the home town, falls during the same person's trip."""
 
+import re
 from datetime import date
 
+from domains.profile import Attribute, attributes
 from domains.schedule import Event, events
 from domains.travel import Trip, trips
 from reference.ideas import Ideas, with_ideas
 from reference.phrasing import doubt, on, period
+from reference.places import countries_in
 from reference.recurrence import event_ideas, is_certain, possible_days, rough_dates
-from reference.travel import last_day, trip_doubt, trip_ideas
+from reference.towns import is_in_town, is_named, town_of
+from reference.travel import destinations, last_day, trip_doubt, trip_ideas
 from uac import (
     Alert,
     Severity,
@@ -20,6 +24,9 @@ from uac import (
     whose,
 )
 
+CALL = r"\b(video|phone|conference|zoom|teams|skype) ?(call|meeting|chat|conference)\b"
+ONLINE = r"://|\b(www|zoom|teams|google meet|webex|skype|online|virtual|remote)\b"
+
 
 def check(today: date) -> list[Alert]:
     return with_ideas(review, event_ideas(events) | trip_ideas(trips, today), today)
@@ -31,23 +38,52 @@ def review(ideas: Ideas, today: date) -> list[Alert]:
         for trip in trips
         if (trip.status == "booked" or trip.id in ideas) and last_day(trip) >= today
     ]
-    at_home = [
+    ahead = [
         event
         for event in events
         if (event.status == "booked" or event.id in ideas)
-        and event.at_home
+        and not event.leaves_time_free
         and (event.repeats or latest(event.end or event.date) >= today)
     ]
-    alerts = [
-        compare(event, trip, today)
-        for trip in away
-        for event in at_home
-        if same_person(event, trip)
-    ]
+    homes = [one for one in attributes if one.name.lower() == "home"]
+    alerts = []
+    for event in ahead if away else []:
+        own = [trip for trip in away if same_person(event, trip)]
+        if event.at_home:
+            alerts += [compare(event, trip, None, today) for trip in own]
+        elif home := home_around(event, homes):
+            left = [trip for trip in own if not leads_home(trip, home)]
+            alerts += [compare(event, trip, home, today) for trip in left]
     return [alert for alert in alerts if alert]
 
 
-def compare(event: Event, trip: Trip, today: date) -> Alert | None:
+def home_around(event: Event, homes: list[Attribute]) -> Attribute | None:
+    """The person's home, if they must be in its town for the event."""
+    if event.at_home is False or not (place := event.place):
+        return None
+    near = [one for one in homes if same_person(one, event) and is_near(place, one)]
+    if not near or re.search(ONLINE, place.lower()):
+        return None
+    return None if re.search(CALL, f"{event.title}, {place}".lower()) else near[0]
+
+
+def is_near(place: str, home: Attribute) -> bool:
+    return is_in_town(place, town_of(home.value), home_countries(home))
+
+
+def leads_home(trip: Trip, home: Attribute) -> bool:
+    there, here = destinations(trip) - {""}, home_countries(home)
+    is_abroad = there and here and not there & here
+    return is_named(town_of(home.value), trip.destination) and not is_abroad
+
+
+def home_countries(home: Attribute) -> set[str]:
+    return countries_in(home.country or home.value) - {""}
+
+
+def compare(
+    event: Event, trip: Trip, home: Attribute | None, today: date
+) -> Alert | None:
     days = possible_days(event, max(today, earliest(trip.start)), last_day(trip))
     if not days:
         return None
@@ -59,13 +95,14 @@ def compare(event: Event, trip: Trip, today: date) -> Alert | None:
     unknown = "" if sure else doubt(rough_dates(event)) + trip_doubt(trip)
     # People expect to miss a routine while they travel.
     severity: Severity = "warning" if sure and not event.repeats else "info"
+    where = f"at {event.place}" if home else "at home"
     message = (
-        f'Away from home: {whose(event)} "{event.title}" at home {on(day)} '
+        f'Away from home: {whose(event)} "{event.title}" {where} {on(day)} '
         f"{'conflicts' if sure else 'may conflict'} with {whose(trip)} trip to "
         f"{trip.destination}{period(trip.start, trip.end)}{position(trip, day)}."
         f"{unknown} Move it, or have someone else be there."
     )
-    return Alert(severity, message, [event, trip])
+    return Alert(severity, message, [event, trip, home] if home else [event, trip])
 
 
 def is_surely_away(trip: Trip, day: date) -> bool:

@@ -165,3 +165,64 @@ def test_a_deadline_alerts_for_a_week_each_side():
             ),
         },
     )
+
+
+def test_an_event_that_leaves_the_time_free_clashes_with_nothing():
+    free = event("focus", "2025-06-12", "13:00", "16:00", leaves_time_free=True)
+    expect("event_overlap", quiet={"free": beside(free)})
+    expect(
+        "away_from_home",
+        quiet={
+            "at home": in_town(None, at_home=True, leaves_time_free=True),
+            "in town": in_town("Berlin", leaves_time_free=True),
+        },
+    )
+
+
+def in_town(place, home="Berlin", to="Tokyo", title="dentist", **more):
+    trip = {"destination": to, "start": "2025-07-01", "end": "2025-07-10"}
+    return {
+        "attributes": [{"name": "home", "value": home}],
+        "trips": [trip | {"status": "booked"}],
+        "events": [event(title, "2025-07-04", place=place, **more)],
+    }
+
+
+def test_an_event_in_the_home_town_during_a_trip():
+    address = "Zahnarzt, Torstr. 5, 10119 Berlin"
+    expect(
+        "away_from_home",
+        warning={
+            "address": in_town(address),
+            "no commas": in_town("Torstr. 5 10119 Berlin Germany"),
+            "district": in_town("Praxis, Berlin-Mitte"),
+            "floor": in_town("Charité Berlin, 2. OG"),
+            "inland trip": in_town(address, to="Munich"),
+            "home with country": in_town(address, "Berlin, Germany"),
+            "home as address": in_town(address, "Kastanienallee 3, 10435 Berlin"),
+            "small town": in_town("Markt 1, 34117 Kassel", "Am Weg 2, Kassel, Hessen"),
+            "accents": in_town("Bahnhofstrasse 1, Zurich", "Zürich"),
+            "river": in_town("Zeil 1, Frankfurt", "Frankfurt am Main"),
+            "state": in_town("1 Main St, Austin, TX 78701, USA", "Austin, Texas"),
+            "province": in_town("1 King St W, Toronto, ON", "Toronto"),
+            "also a state": in_town("5 W 4th St, New York, NY", "New York City"),
+            "postcode": in_town("10 Harley St, London W1G 9PF, UK", "London"),
+            "trip to a namesake": in_town("Paris", "Paris, Texas", "Paris, France"),
+        },
+        quiet={
+            "remote": in_town(address, at_home=False),
+            "link": in_town("https://meet.example.org/berlin"),
+            "hybrid": in_town("Microsoft Teams Meeting; Berlin"),
+            "call": in_town("Berlin", title="Video call with the office"),
+            "trip home": in_town(address, to="Berlin"),
+            "trip through home": in_town(address, to="Berlin and Paris"),
+            "inside a word": in_town("Berliner Str. 5, Potsdam"),
+            "street after": in_town("12 London Road", "London"),
+            "street before": in_town("3 rue de Berlin"),
+            "named after it": in_town("Café Berlin, Markt 1, 34117 Kassel"),
+            "namesake": in_town("Paris, Texas", "Paris"),
+            "longer name": in_town("New York", "York"),
+            "only a country": in_town("Augsburg, Germany", "Germany", "Munich"),
+            "no place": in_town(None),
+        },
+    )
