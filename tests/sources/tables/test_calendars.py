@@ -5,6 +5,7 @@ from tests.sources.tables.files import calendar, ingest, read
 from uac_git import Memory
 from uac_git.model.errors import InputError
 from uac_git.model.pack import standard_pack
+from uac_git.sources.tables.calendars import ics
 
 YOGA = (
     "UID:yoga | SUMMARY:Yoga | DTSTART:20250603T180000 | DTEND:20250603T190000"
@@ -150,7 +151,7 @@ def test_a_change_to_this_and_future_occurrences_splits_the_series():
     ]
     _, later = events(YOGA, onward)
     assert (later["weekdays"], "until" in later) == (["Wednesday"], False)
-    assert "for one day only" in remarks(onward)[0]
+    assert "RANGE is not followed" in remarks(onward)[0]
 
 
 def test_a_past_series_follows_the_clocks_too():
@@ -192,6 +193,12 @@ def test_where_a_rule_ends(start, rule, until):
     ("given", "stored"),
     [
         ("DTSTART:20270503 | DTEND:20270503 | RRULE: | EXDATE:", ["2027-05-03"]),
+        ("DTSTART;TZID=Asia/Tokyo;VALUE=DATE:20270104", ["2027-01-04"]),
+        (
+            f"{BERLIN} | rrule:freq=weekly; byday=MO, TU;until=;count=4; | SEQUENCE:",
+            ["2027-01-04 2027-01-12 10:00"],
+        ),
+        (f"{BERLIN} | RRULE:FREQ=DAILY | RRULE:FREQ=DAILY", ["2027-01-04 10:00"]),
         (f"{BERLIN} | DTEND: | DURATION:PT90M", ["2027-01-04 10:00 11:30"]),
         (f"{BERLIN} | DTEND:20270104T080000Z", ["2027-01-04 09:00 10:00"]),
         (
@@ -254,6 +261,7 @@ def test_the_latest_revision_of_an_occurrence_holds():
         ("RRULE:FREQ=HOURLY;BYDAY=MO;BYSETPOS=2", "matches no day"),
         ("RRULE:FREQ=DAILY;INTERVAL=0", "can't be read"),
         ("RRULE:RSCALE=CHINESE;FREQ=YEARLY", "can't be read"),
+        ("RRULE:FREQ=DAILY;COUNT:4", "can't be read"),
         ("RRULE FREQ=DAILY", "can't be read"),
         ("RRULE:FREQ=DAILY | EXDATE:soon", "can't be read"),
         ("RRULE:FREQ=DAILY | EXRULE:FREQ=WEEKLY", "EXRULE"),
@@ -269,6 +277,7 @@ def test_a_rule_that_is_refused_is_named_with_its_line(rule, reason):
     [
         ([f"{BERLIN} | DTEND:20270104T080000Z"], "swapped"),
         ([f"{BERLIN} | RRULE:FREQ=DAILY;UNTIL=20200101"], "no day left"),
+        ([f"{MOVED} | RRULE:FREQ=DAILY"], "is not followed"),
         ([f"{BERLIN} | RRULE:FREQ=MONTHLY;BYDAY=1MO"], "import again"),
         ([f"{BERLIN} | RRULE:FREQ=HOURLY;UNTIL=20270501"], "2,000 events"),
         ([f"UID:1 | {BERLIN}", f"UID:1 | {ALL_DAY} | SEQUENCE:1"], "same UID"),
@@ -277,6 +286,37 @@ def test_a_rule_that_is_refused_is_named_with_its_line(rule, reason):
 def test_what_is_not_stored_as_written_is_named_with_its_line(given, remark):
     (found,) = remarks(*given)
     assert remark in found and found.endswith("(line 3)")
+
+
+def test_events_without_a_uid_may_share_a_title_and_a_start():
+    both = events(f"{BERLIN} | LOCATION:Hall", f"{BERLIN} | LOCATION:Yard")
+    assert [one["place"] for one in both] == ["Hall", "Yard"]
+
+
+def test_joined_calendars_keep_their_own_zone_and_method():
+    heads = ["X-WR-TIMEZONE:Asia/Tokyo", "METHOD:CANCEL", ""]
+    text = "".join(
+        calendar(f"UID:{h} | DTSTART:20270104T100000", head=h) for h in heads
+    )
+    (table,) = read(text.encode(), "a.ics", timezone="Europe/Berlin")
+    assert [
+        (s.events[""]["start_time"], s.events[""]["status"]) for s in table.series
+    ] == [("02:00", "booked"), ("10:00", "cancelled"), ("10:00", "booked")]
+
+
+def test_an_event_that_lost_its_first_line_is_named():
+    text = calendar(f"{BERLIN} | END:VEVENT | {ALL_DAY}", "DTSTART:soon")
+    assert read(text.encode(), "a.ics")[0].skipped == {
+        "with no BEGIN:VEVENT": ["line 7"],
+        "whose start, time zone or rule can't be read": ["line 8"],
+    }
+
+
+def test_too_many_occurrences_in_all_are_refused(monkeypatch):
+    monkeypatch.setattr(ics, "MOST_OCCURRENCES", 15)
+    ten = [f"UID:{n} | {BERLIN} | RRULE:FREQ=DAILY;COUNT=10" for n in range(3)]
+    with pytest.raises(InputError, match="over 15 occurrences by line 8; export"):
+        events(*ten)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from uac_git.model.dates import Moment
 from uac_git.sources.tables.calendars.components import moment_of
@@ -59,6 +60,13 @@ class Clock:
         if "DURATION" in component:
             return start, start + component["DURATION"].dt
         return start, start + timedelta(not isinstance(first, datetime))
+
+
+def home_of(component: Any) -> tzinfo | None:
+    try:
+        return ZoneInfo(str(component["X-WR-TIMEZONE"]))
+    except (KeyError, ValueError, OSError):
+        return None
 
 
 def start_of(component: Any) -> Moment:

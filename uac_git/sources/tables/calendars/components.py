@@ -1,7 +1,6 @@
 """Parsing a calendar into its events, and getting at their properties."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
@@ -16,10 +15,9 @@ _BLOCK = re.compile(
     r"^BEGIN:(VEVENT|VTODO|VJOURNAL)[ \t]*$", re.MULTILINE | re.IGNORECASE
 )
 FAULTS = (ValueError, TypeError, AttributeError, KeyError, OverflowError)
-_TIMING = "DTSTART|DTEND|DURATION|RRULE|EXRULE|RDATE|EXDATE|RECURRENCE-ID"
-# Some programs write every property, with or without a value.
-_EMPTY = re.compile(rf"(?im)^(?:{_TIMING}|SEQUENCE)(?:;[^:\n]*)?:\n(?![ \t])")
-_TIMED = re.compile(rf"(?im)^({_TIMING})\b(?!-)")
+_TIMING = re.compile(
+    r"(?i)(DTSTART|DTEND|DURATION|RRULE|EXRULE|RDATE|EXDATE|RECURRENCE-ID)\b(?!-)"
+)
 
 
 class Refusal(ValueError):
@@ -45,31 +43,72 @@ def components(text: str, table: Table) -> tuple[Any, list[tuple[str, Any]]]:
         raise InputError(
             f"the calendar is damaged ({fault}); export it again"
         ) from None
-    events, line = [], head.count("\n") + 1
+    events, line = [], 1
+    # Calendars that were joined into one file each have their own zone and method.
+    for one in re.split("(?im)^(?=BEGIN:VCALENDAR)", text):
+        home = re.search("(?im)^X-WR-TIMEZONE(?:;[^:\n]*)?:(.*)", one)
+        inherited = {"X-WR-TIMEZONE": home[1]} if home else {}
+        if re.search("(?im)^METHOD:CANCEL$", one):
+            inherited["STATUS"] = "CANCELLED"
+        for place, event in _events(one, line, table):
+            event.update(inherited)
+            events.append((place, event))
+        line += one.count("\n")
+    return calendar, events
+
+
+def _events(text: str, line: int, table: Table) -> Iterator[tuple[str, Any]]:
+    head, *rest = _BLOCK.split(text)
+    line += head.count("\n")
     for kind, body in zip(rest[::2], rest[1::2], strict=True):
-        place, line = f"line {line}", line + body.count("\n")
+        place = f"line {line}"
+        ends = list(re.finditer(r"(?im)^END:VEVENT", body))
         if kind.upper() != "VEVENT":
             skip(table, "to-dos or journal entries", place)
-        elif not (end := re.search(r"(?im)^END:VEVENT", body)):
+        elif not ends:
             skip(table, "cut short", place)
         else:
             try:
-                events.append((place, _parsed(f"BEGIN:VEVENT{body[: end.end()]}\n")))
+                yield place, _parsed(f"BEGIN:VEVENT{body[: ends.pop(0).end()]}")
             except FAULTS:
                 skip(table, "that can't be read", place)
-    return calendar, events
+        done = 0
+        for end in ends:
+            line, done = line + body.count("\n", done, end.start()), end.start()
+            skip(table, "with no BEGIN:VEVENT", f"line {line}")
+        line += body.count("\n", done)
 
 
 def _parsed(block: str) -> Any:
     from icalendar import Component
 
-    event = Component.from_ical(block := _EMPTY.sub("", block))
-    # The library passes over a line that it can't split, which may be the rule.
-    if event.errors:
-        for name, times in Counter(_TIMED.findall(block.upper())).items():
-            if sum(len(each(part, name)) for part in event.walk()) < times:
-                raise ValueError(name)
-    return event
+    lines = re.sub(r"(?<!\n)\n++[ \t]", "", block).split("\n")
+    return Component.from_ical("\n".join(filter(None, map(_tidied, lines))))
+
+
+def _tidied(line: str) -> str:
+    """Without blanks and empty values, which some programs write. Raises ValueError.
+
+    The library would pass over what it can't split, and so store other times.
+    """
+    from icalendar.parser import Contentline
+
+    if not _TIMING.match(line):
+        return line
+    name, params, value = Contentline(line).parts()  # type: ignore[no-untyped-call]
+    if ":" not in line or not _TIMING.fullmatch(name):
+        raise ValueError(line)
+    value = "".join(value.upper().split()).strip(",")
+    if name.upper().endswith("RULE"):
+        parts = (part.split("=") for part in value.split(";") if part)
+        value = ";".join(f"{key}={given}" for key, given in parts if given)
+    elif "T" not in value:
+        # A day is in no zone. The library would make it that zone's midnight.
+        params.pop("TZID")
+    return (
+        value
+        and ";".join(filter(None, [name, params.to_ical().decode()])) + f":{value}"
+    )
 
 
 def skip(table: Table, reason: str, place: str) -> None:
@@ -79,6 +118,11 @@ def skip(table: Table, reason: str, place: str) -> None:
 def each(component: Any, name: str) -> list[Any]:
     value = component.get(name, [])
     return value if isinstance(value, list) else [value]
+
+
+def sequence_of(component: Any) -> int:
+    numbers = (n for n in each(component, "SEQUENCE") if isinstance(n, int))
+    return max(numbers, default=0)
 
 
 def moment_of(value: Any, params: Any = None) -> Moment:

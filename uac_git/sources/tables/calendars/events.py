@@ -12,8 +12,8 @@ from uac_git.drafting.table import Series
 from uac_git.model.schema import Value
 from uac_git.model.text import one_line
 from uac_git.sources.redaction import redact
-from uac_git.sources.tables.calendars.clock import Clock, start_of
-from uac_git.sources.tables.calendars.components import each, moment_of
+from uac_git.sources.tables.calendars.clock import Clock, home_of, start_of
+from uac_git.sources.tables.calendars.components import each, moment_of, sequence_of
 from uac_git.sources.tables.calendars.owner import address
 from uac_git.sources.tables.calendars.patterns import pattern
 from uac_git.sources.tables.calendars.recurrence import (
@@ -27,19 +27,20 @@ from uac_git.sources.tables.calendars.recurrence import (
 Event = dict[str, Value]
 
 _FREE = {"TRANSP": "TRANSPARENT", "X-MICROSOFT-CDO-BUSYSTATUS": "FREE"}
+_UNFOLLOWED = "changed occurrences whose own RRULE or RANGE is not followed"
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
-@dataclass(frozen=True)
+@dataclass
 class EventReader:
     zone: tzinfo
-    home: tzinfo | None
     today: date
     owner: set[str]
-    is_cancellation: bool
     redacted: Counter[str]
     # The places of the events that each remark is about.
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    # How many occurrences have been worked out, which is what takes the time.
+    expanded: int = 0
 
     def series(self, uid: str, parts: Sequence[tuple[str, Any]]) -> Series:
         """Each part is a component and its place. Raises ValueError."""
@@ -49,12 +50,16 @@ class EventReader:
         modified = None if stamp == _UNDATED else stamp
         changes = [part for part in parts if "RECURRENCE-ID" in part[1]]
         wholes = [part for part in parts if "RECURRENCE-ID" not in part[1]]
+        for place, change in changes:
+            reach = str(change["RECURRENCE-ID"].params.get("RANGE", "")).upper()
+            if "RRULE" in change or reach not in ("", "THISANDFUTURE" * bool(wholes)):
+                self.remarks[_UNFOLLOWED].append(place)
         if not wholes:
             return self._changes(uid, modified, changes)
         (place, whole), *others = wholes
         for other, _ in others:
             self.remarks["left out, as another event has the same UID"].append(other)
-        clock = Clock(self.zone, self.home, start_of(whole))
+        clock = Clock(self.zone, home_of(whole), start_of(whole))
         about, first = self._about(whole, None), self._times(place, whole, clock)
         is_once = not changes and not any(
             name in whole for name in ("RRULE", "RDATE", "EXDATE")
@@ -66,6 +71,7 @@ class EventReader:
             self._times(other, change, clock)
             abouts[id(change)] = self._about(change, whole)
         rules, found = expand(whole, [c for _, c in changes], clock, self.today)
+        self.expanded += len(found)
         timed = {id(c): _is_timed(c) for _, c in parts}
         pairs = [
             (
@@ -92,13 +98,12 @@ class EventReader:
         """Occurrences whose series is not in the file, but may have been stored."""
         events: dict[str, Event] = {}
         for place, change in changes:
-            was = moment_of(given := change["RECURRENCE-ID"])
-            own, its = (Clock(self.zone, self.home, m) for m in (start_of(change), was))
+            was = moment_of(change["RECURRENCE-ID"])
+            own, its = (
+                Clock(self.zone, home_of(change), m) for m in (start_of(change), was)
+            )
             event = self._about(change, None) | self._times(place, change, own)
             events.setdefault(_key(its, its.wall(was)), event)
-            if "RANGE" in given.params:
-                remark = "changed for one day only, as the series is not in the file"
-                self.remarks[remark].append(place)
         return Series(uid, modified, events, tuple(key[:10] for key in events))
 
     def _records(
@@ -162,7 +167,7 @@ class EventReader:
             if address(guest) in self.owner
         }
         about: Event = {"title": title or "(no title)", "status": "booked"}
-        if self.is_cancellation or status == "CANCELLED" or "DECLINED" in answers:
+        if status == "CANCELLED" or "DECLINED" in answers:
             about["status"] = "cancelled"
         elif "TENTATIVE" in (status, *answers):
             about["status"] = "idea"
@@ -194,7 +199,7 @@ def _revision(component: Any) -> tuple[int, datetime]:
     except (AttributeError, ValueError):
         stamp = None
     is_known = isinstance(stamp, datetime) and stamp.tzinfo
-    return int(component.get("SEQUENCE", 0)), stamp if is_known else _UNDATED
+    return sequence_of(component), stamp if is_known else _UNDATED
 
 
 def _is_timed(component: Any) -> bool:

@@ -2,7 +2,6 @@
 
 import warnings
 from collections import defaultdict
-from datetime import tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -21,6 +20,7 @@ from uac_git.sources.tables.calendars.events import EventReader
 from uac_git.sources.tables.calendars.owner import owners_addresses
 from uac_git.sources.tables.grid import check_size
 
+MOST_OCCURRENCES = 1_000_000
 _PLACES_SHOWN = 5
 
 
@@ -32,17 +32,19 @@ def read_calendar(text: str, name: str, settings: Settings) -> Table:
         calendar, events = components(text, table)
     reader = EventReader(
         zone=ZoneInfo(settings.timezone),
-        home=_zone(str(calendar.get("X-WR-TIMEZONE", ""))),
         today=now(settings).date(),
         owner=owners_addresses(
             calendar, [event for _, event in events], settings.names
         ),
-        is_cancellation=str(calendar.get("METHOD", "")).upper() == "CANCEL",
         redacted=table.redacted,
     )
     by_uid: dict[str, list[tuple[str, Any]]] = defaultdict(list)
     for place, event in events:
         fallback = digest(str(event.get("SUMMARY")), str(event.get("DTSTART")))
+        if fallback in by_uid and "RECURRENCE-ID" not in event:
+            fallback = digest(
+                fallback, [str(event.get(n)) for n in ("LOCATION", "DTEND")]
+            )
         by_uid[str(event.get("UID") or fallback)].append((place, event))
     size = 0
     for uid, parts in by_uid.items():
@@ -54,6 +56,11 @@ def read_calendar(text: str, name: str, settings: Settings) -> Table:
             skip(table, "whose start, time zone or rule can't be read", parts[0][0])
         else:
             check_size(size := size + len(found[-1].events), 0)
+        if reader.expanded > MOST_OCCURRENCES:
+            raise InputError(
+                f"its series have over {MOST_OCCURRENCES:,} occurrences by"
+                f" {parts[0][0]}; export the calendar in parts"
+            )
     if not found:
         why = "".join(
             f"; skipped {len(places):,} {reason} ({_shown(places)})"
@@ -67,10 +74,3 @@ def read_calendar(text: str, name: str, settings: Settings) -> Table:
 
 def _shown(places: list[str]) -> str:
     return ", ".join(places[:_PLACES_SHOWN]) + ", …" * (len(places) > _PLACES_SHOWN)
-
-
-def _zone(name: str) -> tzinfo | None:
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        return None

@@ -15,6 +15,7 @@ from uac_git.sources.tables.calendars.components import (
     each,
     moment_of,
     moments_of,
+    sequence_of,
 )
 
 FUTURE = timedelta(731)
@@ -60,7 +61,8 @@ def expand(
     gone = list(moments_of(whole, "EXDATE"))
     changed = [moment_of(change["RECURRENCE-ID"]) for change in changes]
     last = max(today, *map(day_of, (start, *gone, *changed))) + FUTURE
-    rules = [_rule(given, start, clock, last) for given in each(whole, "RRULE")]
+    distinct = {str(given): given for given in each(whole, "RRULE")}
+    rules = [_rule(given, start, clock, last) for given in distinct.values()]
     added = list(_added(whole, clock, start.time()))
     starts = {start, *(s for rule in rules for s in rule.starts), *dict(added)}
     ids = [_named(moment, starts, clock, start.time()) for moment in changed]
@@ -98,6 +100,7 @@ def _timing(component: Any, start: datetime, end: datetime) -> Any:
 
     timing = Event(component)
     timing.update(DTSTART=vDDDTypes(start), DTEND=vDDDTypes(end))
+    timing["SEQUENCE"] = sequence_of(component)
     timing.pop("RECURRENCE-ID")
     return timing
 
