@@ -23,6 +23,7 @@ class Occurrence(Record):
     repeats: str | None
     place: str | None
     at_home: bool | None
+    leaves_time_free: bool
     status: str
     # False if a rough date leaves it open whether, or how often, it is in the period.
     certain: bool
@@ -93,6 +94,7 @@ def occurrence(event: Event, day: date, end: date | None, certain: bool) -> Occu
         repeats=event.repeats,
         place=event.place,
         at_home=event.at_home,
+        leaves_time_free=bool(event.leaves_time_free),
         status=event.status,
         certain=certain,
     )
