@@ -25,6 +25,10 @@ from uac import (
 )
 
 CALL = r"\b(video|phone|conference|zoom|teams|skype) ?(call|meeting|chat|conference)\b"
+JOURNEY = (
+    r"\b(flight|fly|train|bus|ferry|taxi|drive|departure|arrival|airport|station"
+    r"|flug|flughafen|zug|hbf|hauptbahnhof)\b|→|->|✈"
+)
 ONLINE = r"://|\b(www|zoom|teams|google meet|webex|skype|online|virtual|remote)\b"
 
 
@@ -52,8 +56,11 @@ def review(ideas: Ideas, today: date) -> list[Alert]:
         if event.at_home:
             alerts += [compare(event, trip, None, today) for trip in own]
         elif home := home_around(event, homes):
-            left = [trip for trip in own if not leads_home(trip, home)]
-            alerts += [compare(event, trip, home, today) for trip in left]
+            alerts += [
+                compare(event, trip, home, today)
+                for trip in own
+                if not leads_home(trip, home) and not is_journey(event, trip)
+            ]
     return [alert for alert in alerts if alert]
 
 
@@ -68,13 +75,21 @@ def home_around(event: Event, homes: list[Attribute]) -> Attribute | None:
 
 
 def is_near(place: str, home: Attribute) -> bool:
-    return is_in_town(place, town_of(home.value), home_countries(home))
+    return is_in_town(place, home.value, home_countries(home))
 
 
 def leads_home(trip: Trip, home: Attribute) -> bool:
     there, here = destinations(trip) - {""}, home_countries(home)
     is_abroad = there and here and not there & here
     return is_named(town_of(home.value), trip.destination) and not is_abroad
+
+
+def is_journey(event: Event, trip: Trip) -> bool:
+    """The way there starts in the home town, and the way back ends there."""
+    is_at_an_end = {event.date, event.end or event.date} & {trip.start, trip.end}
+    return bool(
+        is_at_an_end and re.search(JOURNEY, f"{event.title}, {event.place}".lower())
+    )
 
 
 def home_countries(home: Attribute) -> set[str]:

@@ -179,12 +179,12 @@ def test_an_event_that_leaves_the_time_free_clashes_with_nothing():
     )
 
 
-def in_town(place, home="Berlin", to="Tokyo", title="dentist", **more):
+def in_town(place, home="Berlin", to="Tokyo", title="dentist", day="04", **more):
     trip = {"destination": to, "start": "2025-07-01", "end": "2025-07-10"}
     return {
         "attributes": [{"name": "home", "value": home}],
         "trips": [trip | {"status": "booked"}],
-        "events": [event(title, "2025-07-04", place=place, **more)],
+        "events": [event(title, f"2025-07-{day}", place=place, **more)],
     }
 
 
@@ -208,7 +208,11 @@ def test_an_event_in_the_home_town_during_a_trip():
             "also a state": in_town("5 W 4th St, New York, NY", "New York City"),
             "postcode": in_town("10 Harley St, London W1G 9PF, UK", "London"),
             "trip to a namesake": in_town("Paris", "Paris, Texas", "Paris, France"),
+            "local name": in_town("Marienplatz 1, 80331 München", "Munich"),
+            "street last": in_town("Zahnarzt Berlin, Torstr. 5"),
+            "another journey": in_town("Berlin BER", title="Flight to Rome"),
         },
+        info={"day of leaving": in_town(address, day="01")},
         quiet={
             "remote": in_town(address, at_home=False),
             "link": in_town("https://meet.example.org/berlin"),
@@ -223,6 +227,10 @@ def test_an_event_in_the_home_town_during_a_trip():
             "namesake": in_town("Paris, Texas", "Paris"),
             "longer name": in_town("New York", "York"),
             "only a country": in_town("Augsburg, Germany", "Germany", "Munich"),
+            "another state": in_town("1 Main St, Portland, ME 04101", "Portland, OR"),
+            "a word too": in_town("Reading room, British Library, London", "Reading"),
+            "flight out": in_town("Berlin BER", title="Flight to Tokyo", day="01"),
+            "way back": in_town("Berlin Hbf", title="ICE 703", day="10"),
             "no place": in_town(None),
         },
     )
