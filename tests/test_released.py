@@ -80,6 +80,7 @@ NEWER_FIELDS = {
     "instructions": ["until"],
     "subscriptions": ["account"],
     "payments": ["due"],
+    "events": ["leaves_time_free"],
 }
 
 
