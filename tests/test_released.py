@@ -71,7 +71,7 @@ def test_new_templates_come_with_a_new_renderer():
     content = digest(
         [f.read_text() for f in files], [code.decode() for code in rendered]
     )
-    assert (RENDERER, content) == (2, "0fe69c95f275e9a8")
+    assert (RENDERER, content) == (3, "4f9410381adef088")
 
 
 NEWER_FIELDS = {
