@@ -1,8 +1,11 @@
 """The hard cases of the format, on bare log lines."""
 
+import random
 from dataclasses import replace
+from itertools import count
 
 import msgspec
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +20,8 @@ from uac_git.store import logs
 from uac_git.store.tree import Tree
 
 A, B = make_id("r", "a"), make_id("r", "b")
+NAME = Field("name", "text", required=True)
+SEEDS = 200
 
 
 def edit(kind, clock, /, **fields):
@@ -24,11 +29,10 @@ def edit(kind, clock, /, **fields):
 
 
 def declare(clock, *fields):
-    name = Field("name", "text", required=True)
     return edit(
         log.Declare,
         clock,
-        type=RecordType("garden", "plants", "Plant", (name, *fields)),
+        type=RecordType("garden", "plants", "Plant", (NAME, *fields)),
     )
 
 
@@ -170,54 +174,93 @@ edits = st.one_of(
 
 @settings(max_examples=200)
 @given(st.lists(edits, min_size=3, max_size=12), st.randoms())
-def test_the_order_of_the_lines_never_matters(lines, random):
+def test_the_order_of_the_lines_never_matters(lines, chance):
     # One fact worded by two engines, as after a merge.
     twin = msgspec.structs.replace(OLD_LINES[1], text="Old, in other words")
     lines = [*BASE, twin, *lines]
     first = Snapshot(Tree(logs.appended({}, lines)), standard_pack())
-    random.shuffle(lines)
+    chance.shuffle(lines)
     second = Snapshot(Tree(logs.appended({}, lines)), standard_pack())
     assert not first.logs.unreadable
     assert first.code == second.code and first.state == second.state
 
 
-@settings(max_examples=300)
-@given(st.lists(edits, max_size=4), st.data())
-def test_the_short_cut_gives_what_replay_gives(old, data):
-    keyed = RecordType(
-        "garden", "plants", "Plant", (Field("name", "text"),), key=("name",)
-    )
-    lines = [*BASE, edit(log.Declare, 0, type=keyed), *old]
-    when = st.sampled_from(["2026-01-01"] * 3 + ["2024-06-01", None])
-    news = [heard(text, data.draw(when)) for text in ("one", "two")]
-    ids = st.sampled_from([make_id("r", n) for n in "abcde"])
-    facts = st.lists(
-        st.sampled_from([OLD, *[fact for fact, _ in news] * 3]), min_size=1, max_size=2
-    )
-    names = st.sampled_from(["fig", "oak", "elm", "ash"])
-    typed = data.draw(
-        st.lists(st.builds(put, st.integers(4, 9), ids, facts, name=names), max_size=2)
-    )
-    [(_, first), (_, second)] = news
-    steps = [first[:1], first[1:2] + second[:2], [*typed, first[2], second[2]]]
-    # A checkpoint takes several writes in one step.
-    at_once = [[line for step in steps for line in step]]
-    for step in data.draw(st.sampled_from([steps, at_once]) | st.permutations(steps)):
-        known = {line.id: line for line in lines}
-        step = list({line.id: line for line in step if line.id not in known}.values())
-        quick, lines = advance(replay(known.values()), step), [*known.values(), *step]
-        if quick:
-            full = replay(lines)
-            assert replace(quick, loose=set()) == replace(full, loose=set())
-            assert quick.loose >= full.loose
-            assert [list(quick.records), list(quick.facts)] == [
-                list(full.records),
-                list(full.facts),
-            ]
+def random_lines(chance, facts, clock):
+    """One write: mostly what `advance` knows, and now and then anything else."""
+    said = chance.choice(["2026-01-01", "2026-01-01", "2024-06-01", "2020-01-01", None])
+    fact, [message, line, _] = heard(f"news {clock}", said, chance.randrange(2))
+    if chance.random() < 0.3:
+        message = msgspec.structs.replace(message, source=log.CORRECTION)
+    facts.append(fact)
+    lines, ticks = [message, line], count(clock)
+    for _ in range(chance.choice([0, 1, 1, 1, 2])):
+        record, other = (make_id("r", chance.randrange(7)) for _ in range(2))
+        cited = (fact,) if chance.random() < 0.7 else (chance.choice(facts), fact)
+        cited = cited if chance.random() < 0.9 else (chance.choice(facts),)
+        name = chance.choice(["plants"] * 6 + ["pots", "plants_table"])
+        extra = Field(chance.choice(["bed", "height"]), chance.choice(["int", "text"]))
+        kind = RecordType(
+            "garden", name, "Plant", (NAME, extra), "", ("name",), chance.random() < 0.1
+        )
+        tree = {"name": f"tree {chance.randrange(20)}"}
+        sets = {"collection": name, "record": record, "facts": cited}
+        conflict = {"severity": "info", "message": "x", "sides": {record: tree}}
+        _, made, fields = chance.choices(
+            options := [
+                (40, log.Set, sets | {"values": tree}),
+                (12, log.Set, sets | {"values": {"height": chance.randrange(2)}}),
+                (3, log.Set, sets | {"values": chance.choice([{}, {"bed": 1}])}),
+                (8, log.Retire, {"record": record, "facts": cited}),
+                (4, log.Declare, {"type": kind}),
+                (4, log.Extend, {"type": kind}),
+                (2, log.Ack, {"alert": record, "severity": "info", "seen": cited}),
+                (1, log.Same, {"record": record, "other": other, "facts": cited}),
+                (1, log.Retract, {"targets": (chance.choice(facts),)}),
+                (2, log.Conflict, conflict | {"facts": cited}),
+            ],
+            [weight for weight, _, _ in options],
+        )[0]
+        lines.append(edit(made, next(ticks), **fields))
+    if chance.random() < 0.9:
+        inputs = (message.id, fact, *chance.sample(facts, chance.randrange(2)))
+        read = log.Read("", next(ticks), chance.choice("ab"), inputs)
+        lines.append(logs.sealed(read))
+    return lines
 
 
-def test_the_usual_write_takes_the_short_cut():
-    fact, [message, line, _] = heard("news", "2026-01-01")
-    state = advance(replay(BASE), [message, line])
+@pytest.mark.parametrize("steps", [1, 16], ids=["by search", "by sorting"])
+def test_the_short_cut_gives_what_replay_gives(steps, monkeypatch):
+    monkeypatch.setattr("uac_git.replay.advance._STEPS", steps)
+    keyed = RecordType("garden", "plants", "Plant", (NAME,), key=("name",))
+    taken = 0
+    for seed in range(SEEDS):
+        chance, facts = random.Random(seed), [OLD, NEW]
+        lines = [*BASE, edit(log.Declare, 0, type=keyed)]
+        state, step = replay(lines), []
+        for clock in range(10, 200, 10):
+            step += random_lines(chance, facts, clock)
+            if chance.random() < 0.03:
+                target = chance.choice(lines).id
+                step.append(edit(log.Supersede, clock + 9, targets=(target,)))
+            # A checkpoint takes several writes in one step.
+            if chance.random() < 0.2:
+                continue
+            quick, lines, step = advance(state, step), lines + step, []
+            state = replay(lines)
+            if quick:
+                assert replace(quick, entangled=state.entangled) == state, seed
+                assert quick.entangled >= state.entangled, seed
+                for name in ("messages", "facts", "types", "records", "retired"):
+                    assert list(getattr(quick, name)) == list(getattr(state, name))
+                state, taken = quick, taken + 1
+    assert taken > 5 * SEEDS
+
+
+@pytest.mark.parametrize("said", ["2026-01-01", "2001-01-01"])
+@pytest.mark.parametrize("record", [A, B], ids=["a change", "a new record"])
+def test_the_usual_writes_take_the_short_cut(said, record):
+    fact, [message, line, _] = heard("news", said)
+    state = advance(replay([*BASE, put(2, A, [OLD], name="yew")]), [message, line])
     read = edit(log.Read, 9, inputs=(message.id, fact))
-    assert list(advance(state, [put(8, A, [fact], name="fig"), read]).records) == [A]
+    after = advance(state, [put(8, record, [fact], name="fig"), read])
+    assert fact in after.records[record].facts

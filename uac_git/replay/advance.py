@@ -1,141 +1,224 @@
-"""A short cut through replay for the usual write: news that is later than all before.
+"""A short cut through replay: new lines are worked into the state that they change.
 
-It gives exactly what `replay` would, or None. A property test holds it to that.
+It gives exactly what `replay` would, or None where it can't be sure of that, as for a
+retraction or a record that shares its key. A property test holds it to both.
 """
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any, TypeVar
 
-from uac_git.model.lines import Fact, Line, Message, Read, Set
-from uac_git.model.schema import key_index
-from uac_git.replay.records import Place, place_of, replay_records
-from uac_git.replay.replay import fact_order, readers_of
+from uac_git.model.lines import (
+    Ack,
+    Declare,
+    Edit,
+    Extend,
+    Fact,
+    Line,
+    Message,
+    Read,
+    Retire,
+    Set,
+)
+from uac_git.model.schema import Record, key_index
+from uac_git.replay.records import (
+    Records,
+    edit_order,
+    note_former_key,
+    place_of,
+    replay_records,
+)
+from uac_git.replay.replay import by_clock, fact_order, only, readers_of
+from uac_git.replay.schema import displaced_name, objections, with_edit
 from uac_git.replay.state import State
+
+T = TypeVar("T", bound=Message | Fact | Record)
+
+_KNOWN = (Message, Fact, Declare, Extend, Set, Retire, Read, Ack)
+# A search takes about so many steps, so with more news than that it is quicker to sort.
+_STEPS = 16
 
 
 def advance(state: State, lines: Sequence[Line]) -> State | None:
     """`lines` are not in the logs yet."""
-    messages = [line for line in lines if isinstance(line, Message)]
-    facts = [line for line in lines if isinstance(line, Fact)]
-    reads = [line for line in lines if isinstance(line, Read)]
-    sets = [line for line in lines if isinstance(line, Set)]
-    if len(messages) + len(facts) + len(reads) + len(sets) < len(lines) or any(
-        line.id in state.loose or line.id in state.taken_back for line in lines
+    edits = sorted((line for line in lines if isinstance(line, Edit)), key=by_clock)
+    if (edits and edits[0].clock <= state.clock) or any(
+        not isinstance(line, _KNOWN)
+        or line.id in state.entangled
+        or line.id in state.taken_back
+        or line.id in state.readers
+        for line in lines
     ):
         return None
-    after = _said(state, messages, facts)
-    after = after and _typed(after, sets)
-    return after and _read(after, reads, sets)
+    changes = [edit for edit in edits if isinstance(edit, Set | Retire)]
+    after = _said(state, only(Message, lines), only(Fact, lines))
+    after = after and _declared(after, edits)
+    after = after and _typed(after, changes)
+    after = after and _read(after, only(Read, edits), changes)
+    return after and replace(
+        after,
+        acks=state.acks + only(Ack, edits),
+        clock=edits[-1].clock if edits else state.clock,
+    )
 
 
 def _said(state: State, messages: list[Message], facts: list[Fact]) -> State | None:
-    if not messages and not facts:
-        return state
-    messages = sorted(messages, key=lambda m: (place_of(m), m.id))
-    last = next(reversed(state.messages.values()), None)
-    if (
-        messages
-        and last
-        and (place_of(messages[0]), messages[0].id) < (place_of(last), last.id)
-    ):
-        return None
-    known = state.messages | {message.id: message for message in messages}
-    if any(fact.message not in known for fact in facts):
-        return None
+    def order(message: Message) -> tuple[object, ...]:
+        return place_of(message), message.id
 
-    def order(fact: Fact) -> tuple[object, ...]:
-        return fact_order(fact, place_of(known[fact.message]))
-
-    facts = sorted(facts, key=order)
-    if (
-        facts
-        and state.facts
-        and order(facts[0]) < order(next(reversed(state.facts.values())))
-    ):
-        return None
-    if any(
-        line.id in state.readers or line.id in state.unsettled
-        for line in (*messages, *facts)
-    ):
+    unread = [message for message in messages if message.role != "assistant"]
+    state = replace(
+        state,
+        messages=_merged_by_id(state.messages, messages, order),
+        pending_messages=_merged(state.pending_messages, unread, order),
+    )
+    if any(fact.message not in state.messages for fact in facts):
         return None
     return replace(
         state,
-        messages=known,
-        facts=state.facts | {fact.id: fact for fact in facts},
-        pending_messages=state.pending_messages
-        + [m for m in messages if m.role != "assistant"],
-        pending_facts=state.pending_facts + facts,
+        facts=_merged_by_id(state.facts, facts, _fact_order(state)),
+        pending_facts=_merged(state.pending_facts, facts, _fact_order(state)),
     )
 
 
-def _typed(state: State, sets: list[Set]) -> State | None:
-    """Only new records, from facts that follow every fact that was read."""
-    if not sets:
+def _declared(state: State, edits: Sequence[Edit]) -> State | None:
+    """Only new collections and new fields, which leave every record as it is."""
+    types = state.types
+    for edit in edits:
+        if not isinstance(edit, Declare | Extend):
+            continue
+        name, old = edit.type.collection, types.get(edit.type.collection)
+        if (
+            objections(edit.type)
+            or name in state.entangled
+            or isinstance(edit, Declare) == bool(old)
+            or (old and old.standard != edit.type.standard)
+            or displaced_name(name) in types
+            or name in map(displaced_name, types)
+        ):
+            return None
+        types = types | {name: with_edit(old, edit.type, isinstance(edit, Declare))}
+        if old and types[name].fields[: len(old.fields)] != old.fields:
+            return None
+    return replace(state, types=types)
+
+
+def _typed(state: State, edits: Sequence[Set | Retire]) -> State | None:
+    """Replays the records that the edits name, each from its first edit."""
+    if not edits:
         return state
-    fresh = {fact.id: fact for fact in _unread_tail(state)}
-    if any(
-        edit.clock <= state.clock
-        or edit.record in state.loose
-        or state.find(edit.record)
-        or not all(fact in fresh for fact in edit.facts)
-        for edit in sets
+    named = {edit.record for edit in edits}
+    if not state.entangled.isdisjoint(named) or any(
+        fact not in state.facts for edit in edits for fact in edit.facts
     ):
         return None
-    places: dict[str, Place] = {
-        f.message: place_of(state.messages[f.message]) for f in fresh.values()
-    }
-    new = replay_records(sets, state.types, fresh, state.messages, places)
-    keys = key_index(new.live.values(), state.types)
+    earlier = [edit for record in named for edit in state.histories.get(record, ())]
+    was, now = _replayed(state, earlier), _replayed(state, [*earlier, *edits])
+    old_keys = key_index(was.known.values(), state.types)
+    new_keys = key_index(now.known.values(), state.types)
+    keyed = sum(bool(state.types[r.collection].key) for r in now.known.values())
     if (
-        new.misfits
-        or new.loose
-        or new.former_keys
-        or new.duplicates
-        or new.withheld
-        or keys.keys() & state.keys.keys()
+        now.misfits
+        or now.entangled
+        or now.duplicates
+        or len(new_keys) < keyed
+        or any(key in state.keys and key not in old_keys for key in new_keys)
+        or any(displaced_name(r.collection) in state.types for r in now.known.values())
+        or not was.former_keys.items() <= now.former_keys.items()
     ):
         return None
+    keys, histories = state.keys | new_keys, state.histories | now.histories
+    for key in old_keys.keys() - new_keys.keys():
+        del keys[key]
+    former_keys = dict(state.former_keys)
+    for key, name in now.former_keys.items():
+        note_former_key(former_keys, key, name)
+
+    def order(record: Record) -> tuple[object, ...]:
+        first = histories[record.id][0]
+        cited = (state.facts[fact].message for fact in first.facts)
+        return edit_order(first, [place_of(state.messages[m]) for m in cited])
+
+    def placed(old: dict[str, Record], new: dict[str, Record]) -> dict[str, Record]:
+        kept = dict(old)
+        for name in named & old.keys():
+            if name in new and histories[name][0] == state.histories[name][0]:
+                kept[name] = new[name]
+            else:
+                del kept[name]
+        return _merged_by_id(kept, [r for r in new.values() if r.id not in kept], order)
+
     return replace(
         state,
-        records=state.records | new.live,
-        keys=state.keys | keys,
-        replaced=state.replaced | new.replaced,
+        records=placed(state.records, now.live),
+        retired=placed(state.retired, now.retired),
+        withheld=placed(state.withheld, now.withheld),
+        histories=histories,
+        keys=keys,
+        former_keys=former_keys,
     )
 
 
-def _unread_tail(state: State) -> list[Fact]:
-    tail = []
-    for fact in reversed(state.facts.values()):
-        if fact.id in state.readers or fact.id in state.loose:
-            break
-        tail.append(fact)
-    return tail[::-1]
+def _replayed(state: State, edits: Sequence[Any]) -> Records:
+    cited = {state.facts[fact] for edit in edits for fact in edit.facts}
+    facts = {fact.id: fact for fact in sorted(cited, key=_fact_order(state))}
+    places = {f.message: place_of(state.messages[f.message]) for f in cited}
+    return replay_records(edits, state.types, facts, state.messages, places)
 
 
-def _read(state: State, reads: list[Read], sets: list[Set]) -> State | None:
-    if not reads and not sets:
+def _read(
+    state: State, reads: Sequence[Read], edits: Sequence[Set | Retire]
+) -> State | None:
+    if not reads and not edits:
         return state
-    marked = readers_of(reads)
-    cited = {fact for edit in sets for fact in edit.facts}
-    tail = _unread_tail(state)
-    fresh = {fact.id for fact in tail}
+    readers = state.readers | readers_of(reads, state.readers)
+    marked = {item for read in reads for item in read.inputs}
+    cited = {fact for edit in edits for fact in edit.facts}
     if (
         any(read.settles for read in reads)
-        or not cited <= marked.keys()
-        or any(
-            i in state.readers
-            or i in state.unsettled
-            or not (i in fresh or i in state.messages)
-            for i in marked
-        )
+        or not state.entangled.isdisjoint(marked)
+        or any(fact not in readers for fact in cited)
     ):
         return None
+    untyped = state.untyped
+    if any(fact in state.readers for fact in cited):
+        untyped = [fact for fact in untyped if fact.id not in cited]
+    left = [f for f in state.pending_facts if f.id in marked and f.id not in cited]
     return replace(
         state,
         pending_messages=[m for m in state.pending_messages if m.id not in marked],
         pending_facts=[f for f in state.pending_facts if f.id not in marked],
-        untyped=state.untyped
-        + [f for f in tail if f.id in marked and f.id not in cited],
-        readers=state.readers | marked,
-        clock=max(state.clock, *(edit.clock for edit in (*reads, *sets))),
+        untyped=_merged(untyped, left, _fact_order(state)),
+        readers=readers,
     )
+
+
+def _fact_order(state: State) -> Callable[[Fact], Any]:
+    return lambda fact: fact_order(fact, place_of(state.messages[fact.message]))
+
+
+def _merged(old: list[T], new: list[T], order: Callable[[T], Any]) -> list[T]:
+    """`old` is in order already."""
+    if not new:
+        return old
+    if len(new) * _STEPS > len(old):
+        return sorted(old + new, key=order)
+    merged: list[T] = []
+    start = 0
+    for item in sorted(new, key=order):
+        end = bisect(old, order(item), start, key=order)
+        merged += [*old[start:end], item]
+        start = end
+    return merged + old[start:]
+
+
+def _merged_by_id(
+    old: dict[str, T], new: list[T], order: Callable[[T], Any]
+) -> dict[str, T]:
+    if not new:
+        return old
+    new = sorted(new, key=order)
+    if not old or order(next(reversed(old.values()))) < order(new[0]):
+        return old | {item.id: item for item in new}
+    return {item.id: item for item in _merged(list(old.values()), new, order)}

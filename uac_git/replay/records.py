@@ -12,6 +12,7 @@ from uac_git.model.lines import (
     DATA,
     OFFLINE,
     Cited,
+    Edit,
     Fact,
     Message,
     Retire,
@@ -32,12 +33,18 @@ from uac_git.replay.fitting import fields_by_collection, fitted
 
 # When a message was said, and its position in its conversation.
 Place = tuple[str, float, int]
+# The edits of one record, in the order in which they count.
+History = tuple[Set | Retire | Same, ...]
 
 _QUOTE_LENGTH = 68
 
 
 def place_of(message: Message) -> Place:
     return *instant(message.said), message.position
+
+
+def edit_order(edit: Edit, cited: Iterable[Place]) -> tuple[Place, int, str]:
+    return max(cited), edit.clock, edit.id
 
 
 @dataclass(frozen=True)
@@ -47,12 +54,16 @@ class Records:
     withheld: dict[str, Record] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     duplicates: dict[str, list[str]] = field(default_factory=dict)
-    replaced: dict[str, str] = field(default_factory=dict)
+    histories: dict[str, History] = field(default_factory=dict)
     former_keys: dict[Key, str] = field(default_factory=dict)
-    # Records that edits name and that no edit has made.
-    loose: set[str] = field(default_factory=set)
+    # Records that are joined to another, or that edits name and no edit has made.
+    entangled: set[str] = field(default_factory=set)
     # Edits that fit no type, as when a cherry-pick left its declaration behind.
     misfits: set[str] = field(default_factory=set)
+
+    @property
+    def known(self) -> dict[str, Record]:
+        return self.withheld | self.retired | self.live
 
 
 def replay_records(
@@ -63,8 +74,7 @@ def replay_records(
     places: Mapping[str, Place],
 ) -> Records:
     def order(edit: Set | Retire | Same) -> tuple[Place, int, str]:
-        said = max([places[facts[fact].message] for fact in edit.facts])
-        return said, edit.clock, edit.id
+        return edit_order(edit, [places[facts[fact].message] for fact in edit.facts])
 
     ordered = sorted(
         (e for e in edits if isinstance(e, Set | Retire | Same)), key=order
@@ -79,6 +89,7 @@ def replay_records(
                 ordered[number] = fit
             else:
                 found.misfits.add(edit.id)
+                found.entangled.update((edit.record, edit.collection))
     found.aliases.update(_aliases(ordered, homes))
 
     histories: dict[str, list[Set | Retire | Same]] = defaultdict(list)
@@ -86,14 +97,15 @@ def replay_records(
         if edit.id not in found.misfits and edit.record in homes:
             histories[found.aliases.get(edit.record, edit.record)].append(edit)
         if edit.record not in homes or isinstance(edit, Same):
-            found.loose.update((edit.record, getattr(edit, "other", edit.record)))
+            found.entangled.update((edit.record, getattr(edit, "other", edit.record)))
     rank = dict(zip(facts, itertools.count()))
     required = {
         name: {f.name for f in kind.fields if f.required}
         for name, kind in types.items()
     }
 
-    for record_id, history in histories.items():
+    for record_id in list(histories):
+        history = tuple(histories.pop(record_id))
         kind = types[homes[record_id]]
         values: dict[str, Value] = {}
         retired = confirmed = reviewed = is_stated = False
@@ -111,21 +123,21 @@ def replay_records(
                 if source == CORRECTION and edit.values:
                     corrected = fact
                     key = natural_key(kind, str(values.get("who") or OWNER), values)
-                    found.former_keys[key] = record_id
+                    note_former_key(found.former_keys, key, record_id)
                 elif fact.engine != DATA and (is_news or not quoted):
                     quoted, corrected = fact, None
                 values.update(edit.values)
             retired = isinstance(edit, Retire)
         if not is_stated:
             # Only a confirmation is left of it.
-            found.loose.add(record_id)
+            found.entangled.add(record_id)
             continue
+        found.histories[record_id] = history
         cited: Sequence[str] = history[0].facts
         if len(history) > 1 or len(cited) > 1:
             cited = sorted(
                 {f for edit in history for f in edit.facts}, key=rank.__getitem__
             )
-            found.replaced.update(_replaced(history, retired))
         who = str(values.pop("who", None) or OWNER)
         values = {
             f.name: v for f in kind.fields if (v := values.get(f.name)) is not None
@@ -148,6 +160,11 @@ def replay_records(
     return found
 
 
+def note_former_key(former_keys: dict[Key, str], key: Key, record: str) -> None:
+    """Of several records that had it, the same one is kept in whatever order."""
+    former_keys[key] = max(record, former_keys.get(key, record))
+
+
 def _remark(quoted: Fact | None, corrected: Fact | None) -> str:
     if not quoted:
         return ""
@@ -157,13 +174,12 @@ def _remark(quoted: Fact | None, corrected: Fact | None) -> str:
     return f'{(quoted.said or "undated")[:10]}{speaker}: "{quote}"{since}'
 
 
-def _replaced(
-    history: Sequence[Set | Retire | Same], retired: bool
-) -> Iterator[tuple[str, str]]:
+def replaced_facts(history: History) -> Iterator[tuple[str, str]]:
     """Each fact whose value no longer holds, with the fact that overrode it."""
     sets = [edit for edit in history if isinstance(edit, Set)]
     last = {name: edit for edit in sets for name in edit.values}
-    ending = [edit for edit in history if isinstance(edit, Retire) and retired][-1:]
+    final = [edit for edit in history if not isinstance(edit, Same)][-1:]
+    ending = [edit for edit in final if isinstance(edit, Retire)]
     for edit in sets:
         # A value that was only made more exact, such as "2025-03", still holds.
         winners: Sequence[Set | Retire] = ending or [

@@ -1,7 +1,7 @@
 """Log lines to state. It never fails, and never depends on the order of the lines."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from uac_git.model.evidence import spelled
@@ -22,7 +22,7 @@ from uac_git.model.lines import (
     Supersede,
     Tombstone,
 )
-from uac_git.model.schema import Value, key_index
+from uac_git.model.schema import Key, Record, RecordType, Value, key_index, natural_key
 from uac_git.replay.fitting import rehomed, types_for
 from uac_git.replay.records import Place, Records, place_of, replay_records
 from uac_git.replay.state import State
@@ -32,40 +32,51 @@ L = TypeVar("L", bound=Line)
 
 
 def replay(lines: Collection[Line]) -> State:
-    tombstones = _only(Tombstone, lines)
+    tombstones = only(Tombstone, lines)
     erased = frozenset(target for stone in tombstones for target in stone.targets)
     gone = _taken_back(lines, erased)
     standing = [line for line in lines if line.id not in gone] if gone else lines
 
-    places = {message.id: place_of(message) for message in _only(Message, standing)}
-    messages = sorted(_only(Message, standing), key=lambda m: (places[m.id], m.id))
-    quoting = _only(Fact, standing)
+    places = {message.id: place_of(message) for message in only(Message, standing)}
+    messages = sorted(only(Message, standing), key=lambda m: (places[m.id], m.id))
+    quoting = only(Fact, standing)
     facts = [fact for fact in quoting if fact.message in places]
     facts.sort(key=lambda fact: fact_order(fact, places[fact.message]))
     fact_by_id = {fact.id: fact for fact in facts}
     message_by_id = {message.id: message for message in messages}
 
-    edits = sorted((e for e in standing if isinstance(e, Edit)), key=_by_clock)
+    edits = sorted((e for e in standing if isinstance(e, Edit)), key=by_clock)
     cited = [edit for edit in edits if isinstance(edit, Cited)]
     supported = [e for e in cited if all(map(fact_by_id.__contains__, e.facts))]
-    undone = (line for line in (lines if gone else ()) if line.id in gone)
-    types = types_for(_schema(edits), _schema(undone), supported)
+    undone = _schema(line for line in (lines if gone else ()) if line.id in gone)
+    declared = _schema(edits)
+    types = types_for(declared, undone, supported)
     supported = rehomed(supported, types)
     found = replay_records(supported, types, fact_by_id, message_by_id, places)
-    known = found.withheld | found.retired | found.live
+    keys = key_index(found.known.values(), types)
+    conflicts = only(Conflict, supported)
     live = {edit.id for edit in supported} - found.misfits
 
-    reads = _only(Read, edits)
-    readers = readers_of(reads)
+    reads = only(Read, edits)
+    readers = readers_of(reads, {})
     dead = [edit for edit in cited if edit.id not in live]
     reopened = [(edit.id, edit.facts) for edit in dead]
     reopened += [(stone.id, stone.reopens) for stone in tombstones]
     unsettled = _unsettled(reopened, reads)
     pending = [f for f in facts if f.id not in readers or f.id in unsettled]
     accounted = {f for edit in cited if edit.id in live for f in edit.facts}
-    loose = {fact.message for fact in quoting if fact.message not in places}
-    loose |= found.loose | accounted.difference(readers)
-    loose.update(fact for _, cause in reopened for fact in cause)
+    entangled = {fact.message for fact in quoting if fact.message not in places}
+    entangled.update(
+        accounted.difference(readers),
+        (fact for _, cause in reopened for fact in cause),
+        found.entangled,
+        found.aliases,
+        found.aliases.values(),
+        _sharing_a_key(found.known.values(), types, keys),
+        (side for conflict in conflicts for side in conflict.sides),
+        (edit.type.collection for edit in undone),
+        {edit.type.collection for edit in declared} - types.keys(),
+    )
     accounted.update(fact.id for fact in pending)
 
     return State(
@@ -75,14 +86,14 @@ def replay(lines: Collection[Line]) -> State:
         records=found.live,
         retired=found.retired,
         withheld=found.withheld,
-        keys=key_index(known.values(), types),
+        keys=keys,
         former_keys=found.former_keys,
         aliases=found.aliases,
         duplicates=found.duplicates,
-        replaced=found.replaced,
-        rules={rule.name: rule for rule in _only(Rule, supported)},
-        conflicts=_standing(_only(Conflict, supported), found),
-        acks=_only(Ack, edits),
+        histories=found.histories,
+        rules={rule.name: rule for rule in only(Rule, supported)},
+        conflicts=_standing(conflicts, found),
+        acks=only(Ack, edits),
         pending_messages=[
             m for m in messages if m.role != "assistant" and m.id not in readers
         ],
@@ -101,7 +112,7 @@ def replay(lines: Collection[Line]) -> State:
             (edit for edit in supported if edit.id in live),
             found.misfits,
         ),
-        loose=loose,
+        entangled=entangled,
         erased=erased,
         clock=max((line.clock for line in lines if isinstance(line, Edit)), default=0),
     )
@@ -111,7 +122,7 @@ def fact_order(fact: Fact, place: Place) -> tuple[object, ...]:
     return place, fact.message, fact.span, fact.ordinal, fact.id
 
 
-def _only(kind: type[L], lines: Iterable[object]) -> list[L]:
+def only(kind: type[L], lines: Iterable[object]) -> list[L]:
     return [line for line in lines if isinstance(line, kind)]
 
 
@@ -119,19 +130,31 @@ def _schema(lines: Iterable[Line]) -> list[Declare | Extend]:
     return [line for line in lines if isinstance(line, Declare | Extend)]
 
 
-def readers_of(reads: Iterable[Read]) -> dict[str, frozenset[str]]:
+def _sharing_a_key(
+    records: Iterable[Record], types: Mapping[str, RecordType], keys: Mapping[Key, str]
+) -> Iterator[str]:
+    indexed = set(keys.values())
+    for record in records:
+        if record.id not in indexed and (kind := types[record.collection]).key:
+            yield from (record.id, keys[natural_key(kind, record.who, record.values)])
+
+
+def readers_of(
+    reads: Iterable[Read], earlier: Mapping[str, frozenset[str]]
+) -> dict[str, frozenset[str]]:
     """Items share their sets, as one set each would outweigh the facts themselves."""
     readers: dict[str, frozenset[str]] = {}
     shared: dict[frozenset[str], frozenset[str]] = {}
     for read in reads:
         own = frozenset([read.engine])
         for item in read.inputs:
-            engines = readers[item] | own if item in readers else own
+            others = readers.get(item) or earlier.get(item)
+            engines = others | own if others else own
             readers[item] = shared.setdefault(engines, engines)
     return readers
 
 
-def _by_clock(edit: Edit) -> tuple[int, str]:
+def by_clock(edit: Edit) -> tuple[int, str]:
     return edit.clock, edit.id
 
 
@@ -139,7 +162,7 @@ def _taken_back(lines: Iterable[Line], erased: frozenset[str]) -> set[str]:
     """Latest first, so that a retraction that was itself retracted takes nothing."""
     gone = set(erased)
     retractions = [line for line in lines if isinstance(line, Retract | Supersede)]
-    for line in sorted(retractions, key=_by_clock, reverse=True):
+    for line in sorted(retractions, key=by_clock, reverse=True):
         if line.id not in gone:
             gone.update(line.targets)
     return gone

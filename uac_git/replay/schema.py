@@ -25,12 +25,14 @@ def replay_schema(edits: Iterable[Declare | Extend]) -> dict[str, RecordType]:
         kind = edit.type
         if kind.collection in standard and not kind.standard:
             kind = replace(kind, collection=displaced_name(kind.collection))
-        if known := types.get(kind.collection):
-            merged = merge(known, kind, isinstance(edit, Declare))
-            types[kind.collection] = _widened(merged, kind)
-        elif isinstance(edit, Declare):
-            types[kind.collection] = kind
+        known, is_declared = types.get(kind.collection), isinstance(edit, Declare)
+        if known or is_declared:
+            types[kind.collection] = with_edit(known, kind, is_declared)
     return types
+
+
+def with_edit(known: RecordType | None, kind: RecordType, declares: bool) -> RecordType:
+    return _widened(merge(known, kind, declares), kind) if known else kind
 
 
 def displaced_name(collection: str) -> str:

@@ -1,9 +1,11 @@
 """What the logs add up to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from uac_git.model.lines import Ack, Conflict, Fact, Message, Rule, Span
 from uac_git.model.schema import Key, Record, RecordType
+from uac_git.replay.records import History, replaced_facts
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,7 @@ class State:
     aliases: dict[str, str]
     # The aliases that rest only on a natural key, by the id that they go by.
     duplicates: dict[str, list[str]]
-    # A fact whose value no longer holds, and the later fact that overrode it.
-    replaced: dict[str, str]
+    histories: dict[str, History]
     rules: dict[str, Rule]
     # Those whose sides have not changed.
     conflicts: list[Conflict]
@@ -45,14 +46,21 @@ class State:
     dead: set[str]
     # Why a line can't be replayed, by the fact or message that it rests on.
     stranded: dict[str, str]
-    # Ids that lines name to no effect yet, which a new line could give them.
-    loose: set[str]
+    # Ids and collections on which more hangs than shows here, so that a new line about
+    # one takes a full replay: a fact that a dead edit cites, or a side of a conflict.
+    entangled: set[str]
     erased: frozenset[str]
     clock: int
 
     @property
     def pending(self) -> int:
         return len(self.pending_messages) + len(self.pending_facts)
+
+    @cached_property
+    def replaced(self) -> dict[str, str]:
+        """A fact whose value no longer holds, and the later fact that overrode it."""
+        changed = sorted(r for r, edits in self.histories.items() if len(edits) > 1)
+        return dict(pair for r in changed for pair in replaced_facts(self.histories[r]))
 
     @property
     def all_records(self) -> dict[str, Record]:
