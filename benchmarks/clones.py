@@ -554,7 +554,7 @@ def play(first: Memory, root: Path, seed: int, steps: int) -> Counter[str]:
     machine = Machine(root, first, seed)
     try:
         # mypy on each commit would take half of the time.
-        with patch("uac_git.gate.code.mypy_findings", return_value=[]):
+        with patch("uac_git.gate.code.sampled_findings", return_value=[]):
             machine.run(steps)
         machine.verify()
     except Exception as error:

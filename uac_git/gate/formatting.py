@@ -3,15 +3,17 @@
 import re
 import string
 from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
 
+from uac_git.gate.outline import PART_NAME, Outline, outline_of
+from uac_git.gate.passed import Passed
 from uac_git.model.results import Finding
+from uac_git.store.tree import Files
 
 MAX_RULE_BYTES = 200_000
 
-# A generated record that follows another. black lays out each of its lines on its own.
-_RECORD = re.compile(
-    r"(?<=^    \),\n)(?:    # .*\n)?    \w+\(\n(?: {8}.*\n)+    \),\n", re.MULTILINE
-)
+_LISTED_PART = re.compile(rf"    \*?{PART_NAME.pattern}(?:\.records)?,")
 _ALIKE = str.maketrans(string.ascii_letters + string.digits, "x" * 62)
 
 
@@ -30,36 +32,56 @@ def tidied(source: str) -> str:
     return source
 
 
-class Layout:
-    """black takes 2 ms a record, so it gets one of each shape that it can see."""
+def layout_findings(files: Files, cache: Path) -> list[Finding]:
+    """black takes 2 ms a record, so it gets only lines of a shape that is new to it."""
+    passed = Passed("black", cache)
+    findings = []
+    for path, data in files.items():
+        sample, keys = _sample(outline_of(path, data), passed)
+        is_new = not all(key in passed for key in keys)
+        if is_new and _finding(path, sample):
+            finding = _finding(path, data.decode(errors="replace"))
+            if finding:
+                findings.append(finding)
+                continue
+        passed.add(keys)
+    return findings
 
-    def __init__(self) -> None:
-        self._shapes: set[str] = set()
 
-    def finding(self, path: str, data: bytes) -> Finding | None:
-        source = data.decode(errors="replace")
-        try:
-            if path.startswith("domains/"):
-                sample = _RECORD.sub(self._if_new, source)
-                if formatted(sample) == sample:
-                    return None
-            clean = formatted(source)
-        except (ValueError, RecursionError):
-            return Finding("black", path, None, "black can't parse it")
-        if clean == source:
-            return None
-        pairs = zip(source.split("\n"), clean.split("\n"), strict=False)
-        line = next((n for n, (was, now) in enumerate(pairs, 1) if was != now), None)
-        return Finding("black", path, line, f"is not formatted; run `black {path}`")
+def _sample(outline: Outline, passed: Passed) -> tuple[str, list[str]]:
+    # A large domain lists its parts, one a line.
+    runs = groupby(
+        outline.end.split("\n"),
+        lambda row: _shape(row) if _LISTED_PART.fullmatch(row) else object(),
+    )
+    end = "\n".join(next(run) for _, run in runs)
+    pieces = []
+    keys = {
+        "": passed.key(
+            [record.above for record in outline.records if record.above], end
+        )
+    }
+    for record in outline.records:
+        # black lays out each line of a record on its own, and never a comment.
+        shapes = {*map(_shape, record.call.split("\n")[:-1])} - keys.keys()
+        keys |= {shape: passed.key(shape) for shape in shapes}
+        if record.above or not all(keys[shape] in passed for shape in shapes):
+            pieces += [record.above, record.remark, record.call]
+    return "".join([*pieces, end]), list(keys.values())
 
-    def _if_new(self, record: re.Match[str]) -> str:
-        # Which letter or digit stands somewhere matters only in an escape.
-        shapes = {
-            row if "\\" in row else row.translate(_ALIKE)
-            for row in record[0].split("\n")
-            # black never lays out a comment.
-            if not row.startswith("    #")
-        }
-        is_new = not shapes <= self._shapes
-        self._shapes |= shapes
-        return record[0] if is_new else ""
+
+def _shape(row: str) -> str:
+    # Which letter or digit stands somewhere matters only in an escape.
+    return row if "\\" in row else row.translate(_ALIKE)
+
+
+def _finding(path: str, source: str) -> Finding | None:
+    try:
+        clean = formatted(source)
+    except (ValueError, RecursionError):
+        return Finding("black", path, None, "black can't parse it")
+    if clean == source:
+        return None
+    pairs = zip(source.split("\n"), clean.split("\n"), strict=False)
+    line = next((n for n, (was, now) in enumerate(pairs, 1) if was != now), None)
+    return Finding("black", path, line, f"is not formatted; run `black {path}`")

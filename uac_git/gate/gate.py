@@ -38,7 +38,7 @@ def gate(
         and after.files.get(path) == data
         and not any(parent.files.get(path) == data for parent in parents)
     ]
-    return findings + code_findings(after.code, changed, cache)
+    return findings + code_findings(after.code, changed, cache, whole=not parents)
 
 
 def _pack_findings(

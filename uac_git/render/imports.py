@@ -37,5 +37,6 @@ def _imports_part(file: tuple[str, bytes]) -> str:
     """All of a rule. Of our own files, only the imports: the rest is mostly data."""
     path, data = file
     if not path.startswith("constraints/"):
-        data = b" ".join(_IMPORT.findall(data))
+        end = data.find(b"\n\n\n")
+        data = b" ".join(_IMPORT.findall(data if end < 0 else data[:end]))
     return data.decode(errors="replace")
