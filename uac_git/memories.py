@@ -16,6 +16,7 @@ from uac_git.model.errors import InputError, RepositoryError
 from uac_git.model.settings import DateOrder
 from uac_git.model.text import one_line
 from uac_git.store.files import locked
+from uac_git.store.packing import no_repack
 from uac_git.store.repository import is_memory
 from uac_git.store.tokens import Tokens
 from uac_git.store.users import ID_FILE, folder_of, spelled_id, user_of
@@ -123,7 +124,7 @@ class Memories:
                 tokens.revoke(token.id)
         try:
             # Between two commits, and at once.
-            with locked(folder / ".git" / "uac.lock"):
+            with locked(folder / ".git" / "uac.lock"), no_repack(folder / ".git"):
                 folder.rename(self.root / f"{_GONE}{secrets.token_hex(8)}")
         except FileNotFoundError:
             raise NoSuchUser(user) from None

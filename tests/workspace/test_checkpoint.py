@@ -31,7 +31,7 @@ def restored():
     if found := checkpoint.restore(repo.cached("checkpoint").read(), full.files):
         assert found.logs == full.logs
         state = found.state or full.state
-        assert replace(state, loose=set()) == replace(full.state, loose=set())
+        assert replace(state, entangled=set()) == replace(full.state, entangled=set())
     return bool(found)
 
 

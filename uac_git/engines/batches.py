@@ -1,6 +1,7 @@
 """Facts to type, with the part of the memory that an engine is shown."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 
 from uac_git.engines.briefing import describe_rules
@@ -13,6 +14,7 @@ from uac_git.replay.state import State
 
 # Single characters for scripts that are written without spaces.
 _WORD = re.compile(r"[\u2e80-\ud7af]|[^\W_\u2e80-\ud7af]{3,}")
+_FEW = 100
 
 
 def batch_of(
@@ -47,13 +49,16 @@ def later_news(before: State, after: State) -> list[Fact]:
             for word in stems(f"{name} {record.collection}"):
                 since[word] = min(said, since.get(word, said))
     oldest = min(since.values(), default=None)
-    if not (oldest and before.untyped and instant(before.untyped[-1].said) > oldest):
+    if oldest is None:
         return []
+    later = bisect(before.untyped, oldest, key=lambda fact: instant(fact.said))
+    # Far quicker than taking each fact's words apart.
+    mention = re.compile("|".join(map(re.escape, since)) if len(since) < _FEW else "")
     return [
         fact
-        for fact in before.untyped
-        if (said := instant(fact.said)) > oldest
-        and any(said > since[word] for word in stems(fact.text) & since.keys())
+        for fact in before.untyped[later:]
+        if mention.search(fact.text.casefold())
+        and any(instant(fact.said) > since[w] for w in stems(fact.text) & since.keys())
     ]
 
 

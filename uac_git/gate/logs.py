@@ -1,6 +1,7 @@
 """The logs only grow, every line is well formed, and every citation resolves."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from uac_git.model.lines import Cited, Declare, Extend, Fact, Line, Message
 from uac_git.model.results import Finding
@@ -12,14 +13,30 @@ _NEVER_EDIT = "logs are append-only; undo the change, and use uac-git to correct
 
 
 def log_findings(after: Snapshot, parents: Sequence[Snapshot]) -> Iterator[Finding]:
-    for path in filter(logs.is_log, after.files):
-        for number, raw in _added(path, after, parents):
+    for path in _logs_in(after, unless_in=parents):
+        data, olds = after.files[path], [p.files.get(path, b"") for p in parents]
+        start = len(olds[0]) if len(olds) == 1 and _grows(olds[0], data) else 0
+        known = {raw for old in olds if not start for raw in old.split(b"\n")}
+        # Counting a large log's lines takes longer than checking its new ones.
+        above = cache(partial(data.count, b"\n", 0, start))
+        for number, raw in logs.numbered(data[start:]):
+            if raw in known:
+                continue
             try:
                 reason = _fault(logs.decode(path, raw), raw, after)
             except ValueError as error:
                 reason = f"not a log line: {error}"
             if reason:
-                yield Finding("logs", path, number, reason)
+                yield Finding("logs", path, above() + number, reason)
+
+
+def _logs_in(snapshot: Snapshot, unless_in: Sequence[Snapshot]) -> list[str]:
+    paths = list(filter(logs.is_log, snapshot.files))
+    for other in unless_in:
+        paths = [
+            path for path in paths if other.files.get(path) != snapshot.files[path]
+        ]
+    return paths
 
 
 def _grows(old: bytes, new: bytes) -> bool:
@@ -27,7 +44,7 @@ def _grows(old: bytes, new: bytes) -> bool:
 
 
 def removals(after: Snapshot, parent: Snapshot) -> Iterator[Finding]:
-    for path in filter(logs.is_log, parent.files):
+    for path in _logs_in(parent, unless_in=[after]):
         old, new = parent.files[path], after.files.get(path, b"")
         if _grows(old, new):
             continue
@@ -44,20 +61,6 @@ def removals(after: Snapshot, parent: Snapshot) -> Iterator[Finding]:
                 yield Finding(
                     "logs", path, number, f"removed or changed: {_NEVER_EDIT}"
                 )
-
-
-def _added(
-    path: str, after: Snapshot, parents: Sequence[Snapshot]
-) -> list[tuple[int, bytes]]:
-    new = after.files[path]
-    olds = [parent.files.get(path, b"") for parent in parents]
-    if new in olds:
-        return []
-    if len(olds) == 1 and _grows(olds[0], new):
-        skipped = olds[0].count(b"\n")
-        return [(n + skipped, raw) for n, raw in logs.numbered(new[len(olds[0]) :])]
-    known = {raw for old in olds for raw in old.split(b"\n")}
-    return [(n, raw) for n, raw in logs.numbered(new) if raw not in known]
 
 
 def _fault(line: Line, raw: bytes, after: Snapshot) -> str | None:

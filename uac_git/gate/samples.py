@@ -15,8 +15,8 @@ from uac_git.store.tree import Files
 
 _VALUE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\b\d+\b""")
 _CHOICE = re.compile(r'"[^"\n]*"')
-# The third and later strings of a list.
-_REPEATS = re.compile(r'(?<="",)(\s*"",)(?:\s*"",)+')
+# ("a",) and ("a", "b"): a field takes any number of strings, if it takes one.
+_STRINGS = re.compile(r'(?<=[(\[])(?:\s*"",)+\s*(?:"")?(?=[)\]])')
 
 
 def sampled_findings(code: Files, paths: Sequence[str], folder: Path) -> list[Finding]:
@@ -103,5 +103,5 @@ def _shapes(outline: Outline, choices: set[str]) -> Iterator[tuple[Listed, str]]
     place = 0
     for record in outline.records:
         place += len(record.above)
-        call = _REPEATS.sub(r"\1", _VALUE.sub(blank, record.call))
+        call = _STRINGS.sub('"",', _VALUE.sub(blank, record.call))
         yield record, f"{place} {call}"

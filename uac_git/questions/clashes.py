@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
-from itertools import combinations, count
+from itertools import combinations
 
 from msgspec import structs
 
@@ -50,9 +50,9 @@ def clashes(state: State, facts: Iterable[Fact], day: date) -> Iterator[Doubt]:
         for who in mention.people
     }
     sides: dict[str, dict[object, Side]] = defaultdict(lambda: defaultdict(list))
-    rank = dict(zip(state.facts, count()))
     mentions = [*records, *_unrecorded(said, [*records, *_corrected(state)])]
-    for mention in sorted(mentions, key=lambda m: max(map(rank.__getitem__, m.facts))):
+    mentions.sort(key=lambda m: max(state.order_of(state.facts[f]) for f in m.facts))
+    for mention in mentions:
         people = {names.get(who.casefold(), who) for who in mention.people}
         for who in people | (everyone - {OWNER} if SOMEONE in people else set()):
             sides[who][mention.role, mention.things].append(mention)

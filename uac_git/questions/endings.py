@@ -42,7 +42,7 @@ _OUTCOMES = dict.fromkeys(("trips", "events", "payments"), "cancelled") | {
 
 
 def endings(state: State, facts: Sequence[Fact], day: date) -> Iterator[Doubt]:
-    untyped = {fact.id for fact in state.untyped}
+    untyped = {fact.id for fact in state.untyped} if facts else ()
     hints: dict[str, list[tuple[Fact, re.Match[str]]]] = defaultdict(list)
     for fact in (fact for fact in facts if fact.id in untyped):
         for collection in ENDINGS.keys() & state.types.keys():

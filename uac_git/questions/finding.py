@@ -6,17 +6,18 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import cache
 
 import msgspec
 
 from uac_git.engines.language.words import fold
 from uac_git.model.doubts import Doubt, Respelling
-from uac_git.model.lines import DATA, Fact
+from uac_git.model.lines import DATA, Fact, Message
 from uac_git.questions.clashes import clashes
 from uac_git.questions.cues import ANY_ENDING
 from uac_git.questions.endings import endings
 from uac_git.questions.names import names_in
-from uac_git.questions.readings import misspellings, unsure_readings
+from uac_git.questions.readings import is_risky, misspellings, unsure_readings
 from uac_git.render.snapshot import Snapshot
 from uac_git.replay.state import State
 from uac_git.store.cache import CacheFile
@@ -31,9 +32,12 @@ class _Scan(msgspec.Struct):
     version: str = ""
     size: int = 0
     checksum: int = 0
-    # The messages that name anything in the tables, and the facts that may end things.
+    # The messages that name anything in the tables.
+    naming: set[str] = set()
+    # Facts: of those messages, that may end things, and of long or pasted messages.
     health: set[str] = set()
     endings: set[str] = set()
+    risky: set[str] = set()
 
 
 def find_doubts(
@@ -45,11 +49,10 @@ def find_doubts(
 ) -> list[Doubt]:
     """Those that may matter on this day or later."""
     state, scan = head.state, _scanned(head, saved, version)
-    facts = state.facts.values() if scan.health or scan.endings else ()
     found = [
-        *clashes(state, [f for f in facts if f.message in scan.health], day),
-        *endings(state, [f for f in facts if f.id in scan.endings], day),
-        *unsure_readings(state),
+        *clashes(state, state.live_facts(scan.health), day),
+        *endings(state, state.live_facts(scan.endings), day),
+        *unsure_readings(state, scan.risky),
         *misspellings(state, respellings),
     ]
     seen: dict[str, list[str]] = defaultdict(list)
@@ -79,13 +82,22 @@ def _scanned(head: Snapshot, saved: CacheFile, version: str) -> _Scan:
             scan = kept
     if not (news := log[scan.size :]):
         return scan
+    lines, known, risky = head.logs.lines, len(scan.naming), cache(is_risky)
     for name in _FACT_ID.findall(news):
-        fact = head.logs.lines.get(name.decode())
-        if isinstance(fact, Fact) and fact.engine != DATA:
-            if names_in(fact.text):
-                scan.health.add(fact.message)
-            if ANY_ENDING.search(fold(fact.text)):
-                scan.endings.add(fact.id)
+        if not isinstance(fact := lines.get(name.decode()), Fact):
+            continue
+        if fact.engine != DATA and names_in(fact.text):
+            scan.naming.add(fact.message)
+        if fact.engine != DATA and ANY_ENDING.search(fold(fact.text)):
+            scan.endings.add(fact.id)
+        if fact.message in scan.naming:
+            scan.health.add(fact.id)
+        message = lines.get(fact.message)
+        if fact.engine != DATA and isinstance(message, Message) and risky(message.text):
+            scan.risky.add(fact.id)
+    if len(scan.naming) > known:
+        facts = (line for line in lines.values() if isinstance(line, Fact))
+        scan.health = {fact.id for fact in facts if fact.message in scan.naming}
     scan.size, scan.checksum = len(log), zlib.crc32(news, scan.checksum)
     saved.write(msgspec.json.encode(scan))
     return scan

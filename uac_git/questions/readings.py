@@ -1,7 +1,6 @@
 """Is this right? Did you mean? Doubts about how one record was read."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 
 from uac_git.engines.language.pasted import is_pasted
 from uac_git.model.doubts import Change, Doubt, Respelling, holds_until
@@ -17,18 +16,15 @@ _LONG_MESSAGE = 400
 _SHORTEST_PASTE = 60
 
 
-def unsure_readings(state: State) -> Iterator[Doubt]:
-    @cache
-    def is_risky(message: str) -> bool:
-        text = state.messages[message].text
-        return len(text) > _LONG_MESSAGE or (
-            len(text) > _SHORTEST_PASTE and is_pasted(text)
-        )
+def is_risky(message: str) -> bool:
+    size = len(message)
+    return size > _LONG_MESSAGE or (size > _SHORTEST_PASTE and is_pasted(message))
 
-    for record in state.records.values():
-        if record.confirmed or not all(
-            is_risky(state.facts[fact].message) for fact in record.facts
-        ):
+
+def unsure_readings(state: State, risky: set[str]) -> Iterator[Doubt]:
+    """`risky` are the facts of the messages that are."""
+    for record in state.records.values() if risky else ():
+        if record.confirmed or not risky.issuperset(record.facts):
             continue
         yield Doubt(
             make_id("q", "right", record.id),

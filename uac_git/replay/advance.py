@@ -29,7 +29,7 @@ from uac_git.replay.records import (
     place_of,
     replay_records,
 )
-from uac_git.replay.replay import by_clock, fact_order, only, readers_of
+from uac_git.replay.replay import by_clock, only, readers_of
 from uac_git.replay.schema import displaced_name, objections, with_edit
 from uac_git.replay.state import State
 
@@ -77,8 +77,8 @@ def _said(state: State, messages: list[Message], facts: list[Fact]) -> State | N
         return None
     return replace(
         state,
-        facts=_merged_by_id(state.facts, facts, _fact_order(state)),
-        pending_facts=_merged(state.pending_facts, facts, _fact_order(state)),
+        facts=_merged_by_id(state.facts, facts, state.order_of),
+        pending_facts=_merged(state.pending_facts, facts, state.order_of),
     )
 
 
@@ -161,8 +161,8 @@ def _typed(state: State, edits: Sequence[Set | Retire]) -> State | None:
 
 
 def _replayed(state: State, edits: Sequence[Any]) -> Records:
-    cited = {state.facts[fact] for edit in edits for fact in edit.facts}
-    facts = {fact.id: fact for fact in sorted(cited, key=_fact_order(state))}
+    cited = state.live_facts({fact for edit in edits for fact in edit.facts})
+    facts = {fact.id: fact for fact in cited}
     places = {f.message: place_of(state.messages[f.message]) for f in cited}
     return replay_records(edits, state.types, facts, state.messages, places)
 
@@ -189,13 +189,9 @@ def _read(
         state,
         pending_messages=[m for m in state.pending_messages if m.id not in marked],
         pending_facts=[f for f in state.pending_facts if f.id not in marked],
-        untyped=_merged(untyped, left, _fact_order(state)),
+        untyped=_merged(untyped, left, state.order_of),
         readers=readers,
     )
-
-
-def _fact_order(state: State) -> Callable[[Fact], Any]:
-    return lambda fact: fact_order(fact, place_of(state.messages[fact.message]))
 
 
 def _merged(old: list[T], new: list[T], order: Callable[[T], Any]) -> list[T]:
@@ -221,4 +217,10 @@ def _merged_by_id(
     new = sorted(new, key=order)
     if not old or order(next(reversed(old.values()))) < order(new[0]):
         return old | {item.id: item for item in new}
-    return {item.id: item for item in _merged(list(old.values()), new, order)}
+    items, merged = list(old.values()), dict(old)
+    later = items[bisect(items, order(new[0]), key=order) :]
+    for _ in later:
+        merged.popitem()
+    for item in _merged(later, new, order):
+        merged[item.id] = item
+    return merged

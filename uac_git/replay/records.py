@@ -43,6 +43,10 @@ def place_of(message: Message) -> Place:
     return *instant(message.said), message.position
 
 
+def fact_order(fact: Fact, place: Place) -> tuple[object, ...]:
+    return place, fact.message, fact.span, fact.ordinal, fact.id
+
+
 def edit_order(edit: Edit, cited: Iterable[Place]) -> tuple[Place, int, str]:
     return max(cited), edit.clock, edit.id
 

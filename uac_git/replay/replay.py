@@ -24,7 +24,7 @@ from uac_git.model.lines import (
 )
 from uac_git.model.schema import Key, Record, RecordType, Value, key_index, natural_key
 from uac_git.replay.fitting import rehomed, types_for
-from uac_git.replay.records import Place, Records, place_of, replay_records
+from uac_git.replay.records import Records, fact_order, place_of, replay_records
 from uac_git.replay.state import State
 from uac_git.replay.stranded import stranded_lines
 
@@ -116,10 +116,6 @@ def replay(lines: Collection[Line]) -> State:
         erased=erased,
         clock=max((line.clock for line in lines if isinstance(line, Edit)), default=0),
     )
-
-
-def fact_order(fact: Fact, place: Place) -> tuple[object, ...]:
-    return place, fact.message, fact.span, fact.ordinal, fact.id
 
 
 def only(kind: type[L], lines: Iterable[object]) -> list[L]:

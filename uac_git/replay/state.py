@@ -1,11 +1,12 @@
 """What the logs add up to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from uac_git.model.lines import Ack, Conflict, Fact, Message, Rule, Span
 from uac_git.model.schema import Key, Record, RecordType
-from uac_git.replay.records import History, replaced_facts
+from uac_git.replay.records import History, fact_order, place_of, replaced_facts
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,13 @@ class State:
     def all_records(self) -> dict[str, Record]:
         """Live, retired and withheld."""
         return self.withheld | self.retired | self.records
+
+    def order_of(self, fact: Fact) -> tuple[object, ...]:
+        return fact_order(fact, place_of(self.messages[fact.message]))
+
+    def live_facts(self, ids: Iterable[str]) -> list[Fact]:
+        """In the order said."""
+        return sorted(filter(None, map(self.facts.get, ids)), key=self.order_of)
 
     def find(self, record: str) -> Record | None:
         """Live, retired or withheld."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from uac_git.store.blobs import write_blobs
 from uac_git.store.git import Git
 from uac_git.store.repository import Repository
 from uac_git.store.tree import Changes
@@ -53,8 +52,7 @@ def build_tree(repo: Repository, git: Git, base: str | None, changes: Changes) -
         if base:
             git.run("read-tree", base, env=index)
         kept = {path: data for path, data in changes.items() if data is not None}
-        hashed = write_blobs(git, kept.values(), Path(scratch))
-        blobs = dict(zip(kept, hashed, strict=True))
+        blobs = repo.objects.write(kept, Path(scratch))
         absent = "0 " + "0" * len(base or "")
         entries = "".join(
             f"{f'100644 {blobs[path]}' if path in blobs else absent}\t{path}\0"

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from subprocess import PIPE, TimeoutExpired
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from threading import Thread
 
 from uac_git.model.errors import RepositoryError
 from uac_git.model.text import one_line
@@ -64,6 +65,20 @@ class Git:
         status, output, _ = self._call(args, b"", {})
         return None if status else os.fsdecode(output).rstrip("\n")
 
+    def start_script(self, script: str) -> None:
+        """In the background, at low priority. "$@" stands for git in the script."""
+        process = Popen(
+            ["nice", "-n19", "sh", "-c", script, "sh", *_command({})],
+            cwd=self.root,
+            stdin=DEVNULL,
+            stdout=DEVNULL,
+            stderr=DEVNULL,
+            pass_fds=() if self.lock is None else (self.lock,),
+            # Out of reach of Ctrl-C.
+            process_group=0,
+        )
+        Thread(target=process.wait, daemon=True).start()
+
     def _call(
         self, args: tuple[str, ...], stdin: bytes, env: Mapping[str, str]
     ) -> tuple[int, bytes, bytes]:
@@ -75,12 +90,8 @@ class Git:
             ) from None
 
         _require_version(os.environ.get("PATH"))
-        # GitPython can add variables but not remove them.
-        unset = [f"-u{name}" for name in _INHERITED if name in os.environ.keys() - env]
-        command = ["env", *unset, "git"] if unset else ["git"]
-        command += [part for setting in _CONFIG for part in ("-c", setting)]
         running = git.Git(self.root).execute(
-            [*command, "--literal-pathspecs", *args],
+            [*_command(env), *args],
             istream=PIPE,
             as_process=True,
             env=dict(env),
@@ -97,6 +108,20 @@ class Git:
                 " try again, or allow more with `git config uac.timeout SECONDS`"
             ) from None
         return running.proc.returncode, output, errors
+
+
+def _command(env: Mapping[str, str]) -> list[str]:
+    # GitPython can add variables but not remove them.
+    unset = [
+        f"-u{name}" for name in _INHERITED if name in os.environ and name not in env
+    ]
+    settings = [part for setting in _CONFIG for part in ("-c", setting)]
+    return [
+        *(["env", *unset] if unset else []),
+        "git",
+        *settings,
+        "--literal-pathspecs",
+    ]
 
 
 @cache

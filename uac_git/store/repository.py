@@ -16,6 +16,7 @@ from typing import Any
 from uac_git.model.errors import InputError, RepositoryError
 from uac_git.store.cache import CacheFile
 from uac_git.store.git import Git
+from uac_git.store.loose import LooseObjects
 from uac_git.store.tree import SETTINGS
 
 _LARGEST_SETTING = 1_000_000
@@ -53,18 +54,30 @@ class Repository:
         weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
         return Path(scratch)
 
+    @cached_property
+    def objects(self) -> LooseObjects:
+        asked = ("--show-object-format", "--git-path", "objects")
+        algorithm, _, folder = self.git.text("rev-parse", *asked).partition("\n")
+        return LooseObjects(self.root / folder, algorithm)
+
     def cached(self, name: str) -> CacheFile:
         return CacheFile(self.cache / name)
 
-    def head(self) -> str:
-        # Asked several times a request, so the usual layout is read without git.
+    def is_on_branch(self) -> bool:
+        return bool(self._tip() or self.git.ask("symbolic-ref", "--quiet", "HEAD"))
+
+    def _tip(self) -> str | None:
+        """Asked several times a request, so the usual layout is read without git."""
         with suppress(OSError):
-            branch = _BRANCH.fullmatch((self.git_dir / "HEAD").read_bytes())
-            ref = (
-                (self.git_dir / os.fsdecode(branch[1])).read_bytes() if branch else b""
-            )
-            if _COMMIT.fullmatch(ref):
-                return ref.decode().strip()
+            if branch := _BRANCH.fullmatch((self.git_dir / "HEAD").read_bytes()):
+                ref = (self.git_dir / os.fsdecode(branch[1])).read_bytes()
+                if _COMMIT.fullmatch(ref):
+                    return ref.decode().strip()
+        return None
+
+    def head(self) -> str:
+        if commit := self._tip():
+            return commit
         if commit := self.git.ask("rev-parse", "--verify", "--quiet", "HEAD^{commit}"):
             return commit
         raise RepositoryError(

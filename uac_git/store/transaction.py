@@ -6,7 +6,7 @@ written before the ref moves lets the next command finish what a kill interrupte
 
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,10 +15,10 @@ from uac_git.store import worktree
 from uac_git.store.commits import build_commit, build_tree
 from uac_git.store.files import locked, replace_file
 from uac_git.store.git import Git
-from uac_git.store.packing import repack_if_due
+from uac_git.store.packing import no_repack, repack_if_due
 from uac_git.store.purge import adopt_conflicted_copies, purge
 from uac_git.store.repository import Repository
-from uac_git.store.tree import Changes
+from uac_git.store.tree import Changes, Files
 
 _UNFINISHED = {
     "MERGE_HEAD": "merge",
@@ -34,15 +34,24 @@ class Transaction:
     def __init__(self, repo: Repository, lock: int) -> None:
         self.repo = repo
         self.git = Git(repo.root, lock)
-        # What the last commit changed. Reading it back would double a large import.
+        # Files of the last commit and of its parent, which are too large to read back.
         self._built: dict[str, Changes] = {}
         self.must_purge = False
 
-    def commit(self, parents: Sequence[str], changes: Changes, message: str) -> str:
-        """Only the object, on the first parent's tree. `move` makes it HEAD."""
+    def commit(
+        self,
+        parents: Sequence[str],
+        before: Files,
+        changes: Changes,
+        message: Callable[[], str],
+    ) -> str:
+        """Only the object, on the first parent, whose files are `before`.
+
+        `move` makes it HEAD. The message is asked for last, as it may wait for rules.
+        """
         tree = build_tree(self.repo, self.git, parents[0], changes)
-        commit = build_commit(self.git, tree, parents, message)
-        self._built = {commit: changes}
+        commit = build_commit(self.git, tree, parents, message())
+        self._built = {parents[0]: before, commit: changes}
         return commit
 
     def move(
@@ -50,7 +59,8 @@ class Transaction:
     ) -> None:
         """HEAD and these other refs move together. None deletes a ref."""
         self._refuse_unfinished_work()
-        changes = worktree.differences(self.git, old, new, self._built.pop(new, None))
+        changes = worktree.differences(self.git, old, new, self._built)
+        self._built = {}
         worktree.refuse_edited(self.repo, old, changes)
         orders = [f"update HEAD {new} {old}\n"]
         for ref, commit in refs.items():
@@ -71,7 +81,8 @@ class Transaction:
             raise
         worktree.update(self.repo, self.git, changes)
         journal.unlink()
-        repack_if_due(self.git)
+        if not self.must_purge:
+            repack_if_due(self.repo, self.git)
 
     @contextmanager
     def touching_refs(self) -> Iterator[None]:
@@ -89,7 +100,8 @@ class Transaction:
         self.must_purge = True
 
     def purge(self) -> None:
-        purge(self.repo, self.git)
+        with no_repack(self.repo.git_dir):
+            purge(self.repo, self.git)
         (self.repo.git_dir / _PURGE).unlink()
 
     def recover(self) -> None:
@@ -122,7 +134,7 @@ class Transaction:
                     f"a {work} is under way in {root}; finish it or run `git {work}"
                     " --abort`"
                 )
-        if not self.git.ask("symbolic-ref", "--quiet", "HEAD"):
+        if not self.repo.is_on_branch():
             raise RepositoryError(
                 f"{root} is not on a branch, so a commit would be lost; run `git switch"
                 " main`"

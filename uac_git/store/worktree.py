@@ -1,7 +1,9 @@
 """Bringing the work tree and the index up to a commit, without losing users' edits."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from uac_git.model.errors import RepositoryError
 from uac_git.model.text import one_line
@@ -10,6 +12,8 @@ from uac_git.store.files import is_plain_file, replace_file
 from uac_git.store.git import Git
 from uac_git.store.repository import Repository
 from uac_git.store.tree import Changes, is_ours
+
+_PIECE = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -20,17 +24,30 @@ class Difference:
     before: bytes | None
     after: bytes | None
 
+    @cached_property
+    def growth(self) -> tuple[int, bytes] | None:
+        """If it only adds to the end of a log: the old size, and the new content."""
+        old, new = self.before, self.after
+        if self.path.endswith(".jsonl") and old and new and new.startswith(old):
+            return len(old), new
+        return None
+
 
 def differences(
-    git: Git, old: str, new: str, known: Changes | None = None
+    git: Git, old: str, new: str, known: Mapping[str, Changes] = {}
 ) -> list[Difference]:
-    """`known` is content of `new` that the caller holds, which is not read again."""
+    """`known` has files that the caller holds, by commit. They are not read again."""
     fields = git.text("diff-tree", "-r", "-z", "--no-renames", old, new).split("\0")
     rows = [
         (about.split(), path)
         for about, path in zip(fields[::2], fields[1::2], strict=False)
     ]
-    content = {about[3]: known[path] for about, path in rows if known and path in known}
+    content = {
+        blob: known[commit][path]
+        for about, path in rows
+        for commit, blob in zip((old, new), about[2:4], strict=True)
+        if path in known.get(commit, ())
+    }
     content |= read_files(
         git,
         {
@@ -69,7 +86,7 @@ def update(repo: Repository, git: Git, changes: list[Difference]) -> None:
     """Safe to repeat. A file that was edited meanwhile is left as it is."""
     for change in changes:
         file = repo.root / change.path
-        if _is_edited(repo, change):
+        if _append(repo, change) or _is_edited(repo, change):
             continue
         if change.after is None:
             file.unlink(missing_ok=True)
@@ -101,7 +118,30 @@ def _is_edited(repo: Repository, change: Difference) -> bool:
         return True
     if not os.path.lexists(file):
         return False
-    return not is_plain_file(file) or file.read_bytes() not in (
-        change.before,
-        change.after,
-    )
+    if not is_plain_file(file):
+        return True
+    if not change.growth:
+        return file.read_bytes() not in (change.before, change.after)
+    size, whole = change.growth
+    # A kill may have cut an append short.
+    with file.open("rb") as log:
+        at = 0
+        while piece := log.read(_PIECE):
+            if not whole.startswith(piece, at):
+                return True
+            at += len(piece)
+    return at < size
+
+
+def _append(repo: Repository, change: Difference) -> bool:
+    """Spares writing a whole log again, and can overwrite nobody's edit."""
+    file = repo.root / change.path
+    if not (change.growth and file.resolve() == file and os.access(file, os.W_OK)):
+        return False
+    (size, whole), about = change.growth, file.stat()
+    # Another name for the same file may be someone's backup.
+    if (about.st_size, about.st_nlink) != (size, 1):
+        return False
+    with file.open("ab") as log:
+        log.write(whole[size:])
+    return True

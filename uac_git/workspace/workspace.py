@@ -19,16 +19,15 @@ from uac_git.model.pack import AddedPack, Pack
 from uac_git.model.results import Estimate, Finding
 from uac_git.model.shipped import PACKAGE, TEMPLATES, fingerprint
 from uac_git.model.text import one_line
-from uac_git.render.constraints import rule_names, rule_path
 from uac_git.render.snapshot import Snapshot
 from uac_git.replay import checkpoint
 from uac_git.replay.overview import Overview, Raised
-from uac_git.sandbox.run import Sandbox
 from uac_git.store.hooks import install_hooks
 from uac_git.store.repository import Repository
 from uac_git.store.settings import refuse_newer_checkout
 from uac_git.store.transaction import finish_interrupted, transaction
 from uac_git.store.tree import Files, read_tree
+from uac_git.workspace.rule_runs import RuleRuns
 
 if TYPE_CHECKING:
     from uac_git.recall.finder import Finder
@@ -77,7 +76,7 @@ class Workspace:
         self._finder: Finder | None = None
         self._has_saved = False
         self._last: tuple[str, Snapshot] | None = None
-        self._runs: list[tuple[Files, date, list[list[Raised] | Finding]]] = []
+        self._runs = RuleRuns()
 
     def prepare(self) -> None:
         """Refuses a newer format before anything is touched."""
@@ -167,14 +166,7 @@ class Workspace:
         raise InputError(f"this memory was made after {day}; give a later day")
 
     def run_rules(self, code: Files, today: date) -> list[list[Raised] | Finding]:
-        """In the order of their names. A write asks about the same code repeatedly."""
-        for known, day, results in self._runs:
-            if (known, day) == (code, today):
-                return results
-        paths = [rule_path(name) for name in rule_names(code)]
-        results = list(Sandbox(code, self.repo.cache).check(paths, today).values())
-        self._runs = [(code, today, results), *self._runs[:4]]
-        return results
+        return self._runs.results(code, today, self.repo.cache)
 
     def engine(self, name: str | None) -> Engine:
         given = self._choices | ({"engine": name} if name else {})

@@ -138,15 +138,18 @@ class Write:
             after.code != head.code or after.state.conflicts != head.state.conflicts
         )
         with ThreadPoolExecutor(1) as pool:
-            # The rules run while mypy does.
+            # The rules run while the gate does, and while the files are stored.
             check = partial(evaluate, self.workspace)
             checks = pool.map(check, (head, after) if changed else ())
             if findings := gate(after, [head], repo.cache):
                 raise GateError(_REFUSAL, findings)
-            if changed:
-                paragraphs += change_paragraphs(head, after, *checks)
-        message = commit_message(subject, paragraphs, self._run)
-        commit = self.held.commit([self._parent], after.changes_since(head), message)
+
+            def message() -> str:
+                news = change_paragraphs(head, after, *checks) if changed else []
+                return commit_message(subject, paragraphs + news, self._run)
+
+            changes = after.changes_since(head)
+            commit = self.held.commit([self._parent], head.files, changes, message)
         self.move_to(commit, after, subject)
 
     def replace_history(
@@ -167,9 +170,8 @@ class Write:
         }
         commit = parents[0]
         if (changes := {**others, **after.changes_since(sides[0])}) or len(parents) > 1:
-            commit = self.held.commit(
-                parents, changes, commit_message(subject, [], self._run)
-            )
+            message = partial(commit_message, subject, [], self._run)
+            commit = self.held.commit(parents, sides[0].files, changes, message)
         # While HEAD is still the old one, as a check fills the caches with its text.
         self._before = self._before or evaluate(self.workspace, self._first or head)
         self.move_to(commit, after, subject, refs)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from uac_git.engines.language.periods import Period
@@ -46,25 +46,30 @@ class Ledger:
     records: Sequence[Record]
     edits: Edits
     others: Mapping[str, "Ledger"]
+    _entries: dict[str, Entry] = field(default_factory=dict)
 
     @cached_property
-    def _index(self) -> dict[tuple[str, str], list[Entry]]:
-        index = defaultdict(list)
-        own = (one for one in self.records if one.collection == self.collection)
+    def _index(self) -> dict[tuple[str, str], list[Entry | Record]]:
+        index: dict[tuple[str, str], list[Entry | Record]] = defaultdict(list)
+        own = [one for one in self.records if one.collection == self.collection]
         for record in sorted(own, key=lambda record: record.said or ""):
-            entry = Entry(record.id, record.who, dict(record.values), record.said or "")
-            for key in self._keys(entry):
-                index[key].append(entry)
+            for key in _folded(record.who, *self.keys(record.values)):
+                index[key].append(record)
         return index
 
-    def _keys(self, entry: Entry) -> set[tuple[str, str]]:
-        keys = ["", *self.keys(entry.values)]
-        return {(entry.who.casefold(), key.casefold()) for key in keys}
+    def _entry(self, one: Entry | Record) -> Entry:
+        """Made on demand, as a batch looks at few of the records."""
+        if isinstance(one, Entry):
+            return one
+        if one.id not in self._entries:
+            entry = Entry(one.id, one.who, dict(one.values), one.said or "")
+            self._entries[one.id] = entry
+        return self._entries[one.id]
 
     def find(self, who: str, key: str = "") -> list[Entry]:
         """The most recently mentioned come first. Those retired in this batch count."""
-        entries = self._index.get((who.casefold(), key.casefold()), [])
-        return list(dict.fromkeys(reversed(entries[-_CANDIDATES:])))
+        found = self._index.get((who.casefold(), key.casefold()), [])
+        return list(dict.fromkeys(map(self._entry, reversed(found[-_CANDIDATES:]))))
 
     def latest(self, who: str, key: str = "") -> Entry | None:
         return next(iter(self.find(who, key)), None)
@@ -81,7 +86,7 @@ class Ledger:
             entry.said, entry.live = said, True
         else:
             entry.values = {**values, **entry.values}
-        for key in self._keys(entry):
+        for key in _folded(entry.who, *self.keys(entry.values)):
             self._index[key].append(entry)
         fields = [FieldValue(name, value) for name, value in values.items()]
         cited = list(dict.fromkeys(fact.id for fact in facts))
@@ -92,6 +97,11 @@ class Ledger:
     def retire(self, entry: Entry, clause: Clause) -> None:
         entry.live = entry.live and (clause.facts[0].said or "") < entry.said
         self.edits.append(RetireRecord(entry.ref, [fact.id for fact in clause.facts]))
+
+
+@lru_cache(maxsize=4096)
+def _folded(who: str, *keys: str) -> set[tuple[str, str]]:
+    return {(who.casefold(), key.casefold()) for key in ("", *keys)}
 
 
 def by_value(*fields: str) -> Keys:

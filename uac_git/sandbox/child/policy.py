@@ -65,6 +65,10 @@ class Policy(RestrictingNodeTransformer):
             self.error(node, "Only plain names may be annotated.")
         return self.node_contents_visit(node)
 
+    def visit_Call(self, node: ast.Call) -> Any:
+        # The stock policy leaves a record as it is, but takes long over so many.
+        return node if _is_data(node) else super().visit_Call(node)
+
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         # Each job has its own process, so no container holds anything to protect.
         return self.node_contents_visit(node)
@@ -73,6 +77,25 @@ class Policy(RestrictingNodeTransformer):
         if isinstance(node.target, ast.Subscript):
             return self.node_contents_visit(node)
         return super().visit_AugAssign(node)
+
+
+def _is_data(node: ast.expr) -> bool:
+    """Constants, in lists, tuples and calls such as Trip(start=Date(2025, 3, 4))."""
+    if type(node) is ast.Constant:
+        return True
+    if type(node) is ast.Tuple or type(node) is ast.List:
+        return all(map(_is_data, node.elts))
+    if type(node) is not ast.Call or type(node.func) is not ast.Name:
+        return False
+    for keyword in node.keywords:
+        if not (keyword.arg and _is_data(keyword.value)):
+            return False
+    return _is_class(node.func.id) and all(map(_is_data, node.args))
+
+
+def _is_class(name: str) -> bool:
+    """The names that the stock policy refuses or rewrites are of no such form."""
+    return name[0].isupper() and name.isalnum()
 
 
 def compile_source(source: str | bytes, path: str) -> CodeType:

@@ -15,6 +15,7 @@ import select
 import signal
 import sys
 import traceback
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -41,6 +42,8 @@ _PLACE = re.compile(
     r'File "(<query>|(?:domains|constraints|reference)/[^"]+)", line (\d+)'
 )
 _MOST_KEPT = 1_000
+_AT_ONCE = 2
+_DESCRIPTORS = 64
 _kept: dict[tuple[str, bytes], CodeType] = {}
 # Whether the present request may run without the filter, and in a worker, its walls.
 _allowed = {"unfiltered": False}
@@ -67,19 +70,26 @@ def main() -> None:
             for path, source in request["modules"].items()
         }
         size = sum(map(len, request["modules"].values()))
+        running: deque[_Worker] = deque()
         for name, path, arguments in request["jobs"]:
             job: Callable[[], object] = _walls.copy
             if name != "walls":
                 loader = Loader(exports, compiled)
                 job = partial(getattr(jobs, name), loader, **arguments)
-            try:
-                row = b'{"value":%s}' % _in_worker(
-                    partial(_as_json, job), path, size // 20
-                )
-            except Failure as failure:
-                row = json.dumps({"failure": failure.args}).encode()
-            sys.stdout.buffer.write(row + b"\n")
+            running.append(_Worker(partial(_as_json, job), path, size // 20))
+            if len(running) == _AT_ONCE:
+                _answer(running.popleft())
+        while running:
+            _answer(running.popleft())
         sys.stdout.buffer.flush()
+
+
+def _answer(worker: "_Worker") -> None:
+    try:
+        row = b'{"value":%s}' % worker.result()
+    except Failure as failure:
+        row = json.dumps({"failure": failure.args}).encode()
+    sys.stdout.buffer.write(row + b"\n")
 
 
 def _as_json(job: Callable[[], object]) -> bytes:
@@ -106,11 +116,11 @@ def _from_disk(path: str, source: bytes, folder: str) -> CodeType | Failure:
         if stored[:64] == key + hashlib.sha256(stored[64:]).digest():
             return cast(CodeType, marshal.loads(stored[64:]))
     try:
-        data = _in_worker(
+        data = _Worker(
             lambda: marshal.dumps(policy.compile_source(source, path)),
             path,
             len(source),
-        )
+        ).result()
     except Failure as failure:
         return failure
     # A torn write fails its checksum, and is compiled again.
@@ -126,43 +136,54 @@ def _toolchain() -> bytes:
     return sys.version.encode() + b"".join(Path(file).read_bytes() for file in files)
 
 
-def _in_worker(work: Callable[[], bytes], path: str, size: int) -> bytes:
-    seconds = SECONDS + size // _BYTES_PER_EXTRA_SECOND
-    megabytes = MEGABYTES + size // _BYTES_PER_EXTRA_MEGABYTE
-    reading, writing = os.pipe()
-    if (worker := os.fork()) == 0:
-        try:
-            os.closerange(0, writing)
-            _walls.update(lock_down(seconds, megabytes, writing))
-            _report(work, path, megabytes, writing)
-        finally:
-            os._exit(0)
-    os.close(writing)
-    output = bytearray()
-    while len(output) <= OUTPUT_BYTES:
-        ready = select.select([reading], [], [], seconds * _WALL_CLOCK_FACTOR)[0]
-        if not (chunk := ready and os.read(reading, 1 << 20)):
-            break
-        output += chunk
-        if output.endswith(b"\0done"):
-            break
-        if output.startswith(b"Stack") and _PLACE.search(
-            output.decode(errors="replace")
-        ):
-            break
-    os.kill(worker, signal.SIGKILL)
-    os.waitpid(worker, 0)
-    os.close(reading)
-    if len(output) > OUTPUT_BYTES:
-        raise Failure(path, None, f"its result is over {OUTPUT_BYTES >> 20} MB")
-    if output.startswith(b"+") and output.endswith(b"\0done"):
-        return bytes(output[1:-5])
-    if output.startswith(b"-") and output.endswith(b"\0done"):
-        raise Failure(*json.loads(output[1:-5]))
-    if place := _PLACE.search(output.decode(errors="replace")):
-        reason = f"stopped after {seconds} seconds; is there an endless loop?"
-        raise Failure(place[1], int(place[2]), reason)
-    raise Failure(path, None, "crashed, or ran out of time or memory")
+class _Worker:
+    """A locked-down fork, which starts at once."""
+
+    def __init__(self, work: Callable[[], bytes], path: str, size: int) -> None:
+        self._path = path
+        self._seconds = SECONDS + size // _BYTES_PER_EXTRA_SECOND
+        megabytes = MEGABYTES + size // _BYTES_PER_EXTRA_MEGABYTE
+        self._pipe, writing = os.pipe()
+        self._id = os.fork()
+        if self._id == 0:
+            try:
+                # Among them the pipes of the other workers.
+                os.closerange(0, writing)
+                os.closerange(writing + 1, _DESCRIPTORS)
+                _walls.update(lock_down(self._seconds, megabytes, writing))
+                _report(work, path, megabytes, writing)
+            finally:
+                os._exit(0)
+        os.close(writing)
+
+    def result(self) -> bytes:
+        """Raises Failure."""
+        path, seconds, reading, worker = self._path, self._seconds, self._pipe, self._id
+        output = bytearray()
+        while len(output) <= OUTPUT_BYTES:
+            ready = select.select([reading], [], [], seconds * _WALL_CLOCK_FACTOR)[0]
+            if not (chunk := ready and os.read(reading, 1 << 20)):
+                break
+            output += chunk
+            if output.endswith(b"\0done"):
+                break
+            if output.startswith(b"Stack") and _PLACE.search(
+                output.decode(errors="replace")
+            ):
+                break
+        os.kill(worker, signal.SIGKILL)
+        os.waitpid(worker, 0)
+        os.close(reading)
+        if len(output) > OUTPUT_BYTES:
+            raise Failure(path, None, f"its result is over {OUTPUT_BYTES >> 20} MB")
+        if output.startswith(b"+") and output.endswith(b"\0done"):
+            return bytes(output[1:-5])
+        if output.startswith(b"-") and output.endswith(b"\0done"):
+            raise Failure(*json.loads(output[1:-5]))
+        if place := _PLACE.search(output.decode(errors="replace")):
+            reason = f"stopped after {seconds} seconds; is there an endless loop?"
+            raise Failure(place[1], int(place[2]), reason)
+        raise Failure(path, None, "crashed, or ran out of time or memory")
 
 
 def _report(work: Callable[[], bytes], path: str, megabytes: int, pipe: int) -> None:

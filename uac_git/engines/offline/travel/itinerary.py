@@ -1,5 +1,6 @@
 """Which trip a journey is, and when it starts and ends."""
 
+from functools import lru_cache
 from typing import Literal
 
 from uac_git.engines.language.dates import find_dates
@@ -19,9 +20,13 @@ _LONGEST_DAYS = 45
 
 
 def keys(values: Values) -> list[str]:
-    name = str(values.get("destination"))
+    return [_place_key(str(values.get("destination"))), f"in {values.get('country')}"]
+
+
+@lru_cache(maxsize=4096)
+def _place_key(name: str) -> str:
     place = places().get(key_of(name))
-    return [key_of(place.name if place else name), f"in {values.get('country')}"]
+    return key_of(place.name if place else name)
 
 
 def record_journey(
