@@ -28,7 +28,15 @@ def code_findings(
         return []
     typecheck = mypy_findings if whole else sampled_findings
     with ThreadPoolExecutor() as pool:
-        loaded = pool.submit(Sandbox(code, cache).load, ours)
+        loaded = pool.submit(Sandbox(code, cache).load, _outermost(ours))
         typed = pool.submit(typecheck, code, ours, cache)
         layout = layout_findings({path: code[path] for path in ours}, cache)
         return [*loaded.result(), *typed.result(), *layout]
+
+
+def _outermost(paths: Sequence[str]) -> list[str]:
+    """Without the parts of a large domain whose own file, which loads them, is here."""
+    packages = {
+        path.replace("domains/", "domains/_", 1).removesuffix(".py") for path in paths
+    }
+    return [path for path in paths if path.rpartition("/")[0] not in packages]

@@ -7,6 +7,8 @@ import subprocess
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,11 +17,13 @@ from uac_git.model.errors import GateError
 from uac_git.model.results import Finding
 from uac_git.model.text import one_line
 from uac_git.render.imports import reachable
+from uac_git.store.files import locked
 from uac_git.store.tree import Files
 
 _PACKAGES = {
     f"{name}/__init__.py": b"" for name in ("domains", "constraints", "reference")
 }
+_IMPORTS = b"import calendar, dataclasses, datetime, decimal, functools, re\n"
 _SECONDS = 300
 _CACHE = ".mypy_cache"
 _FLAGS = (
@@ -45,7 +49,10 @@ def mypy_findings(code: Files, paths: Sequence[str], cache: Path) -> list[Findin
             file.write_bytes(data)
             # mypy trusts its cache for the same size and time, so time follows content.
             os.utime(file, (0, zlib.crc32(data) >> 1))
-        with unpacked(cache / "mypy", Path(scratch, _CACHE)):
+        with (
+            locked(cache / "mypy.lock"),
+            unpacked(cache / "mypy", Path(scratch, _CACHE)),
+        ):
             result = _run(paths, scratch)
             if result.returncode and not any(_errors(result.stdout)):
                 # The cache may be corrupt.
@@ -57,6 +64,17 @@ def mypy_findings(code: Files, paths: Sequence[str], cache: Path) -> list[Findin
             f"mypy could not run: {one_line(result.stderr + result.stdout, 300)}"
         )
     return findings
+
+
+@contextmanager
+def warming_up(cache: Path) -> Iterator[None]:
+    """Has mypy read the standard library meanwhile, which it takes a second to do."""
+    with ThreadPoolExecutor(1) as pool:
+        if not (cache / "mypy").exists():
+            pool.submit(
+                mypy_findings, {"domains/a.py": _IMPORTS}, ["domains/a.py"], cache
+            )
+        yield
 
 
 def _run(paths: Sequence[str], folder: str) -> subprocess.CompletedProcess[str]:

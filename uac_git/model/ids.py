@@ -10,11 +10,13 @@ from uac_git.model.text import one_line
 
 # Message, conversation, fact, edit, record, alert.
 Prefix = Literal["m", "c", "f", "e", "r", "a", "q"]
+_CANONICAL = json.JSONEncoder(
+    sort_keys=True, separators=(",", ":"), check_circular=False
+)
 
 
 def digest(*parts: object) -> str:
-    canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(canonical.encode()).hexdigest()[:16]
+    return hashlib.sha256(_CANONICAL.encode(parts).encode()).hexdigest()[:16]
 
 
 def make_id(prefix: Prefix, *parts: object) -> str:

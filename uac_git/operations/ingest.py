@@ -1,12 +1,14 @@
 """Phase one: conversations into the archive, and their facts into the log."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 
 from msgspec.structs import replace
 
 from uac_git.drafting.arrivals import admit
 from uac_git.drafting.table import Table
 from uac_git.engines.interface import Engine
+from uac_git.gate.typecheck import warming_up
 from uac_git.model.dates import parse_moment, parse_period
 from uac_git.model.results import WriteResult
 from uac_git.model.settings import DateOrder
@@ -18,7 +20,7 @@ from uac_git.pipeline.tables import TableOptions, plan_tables, store_tables
 from uac_git.sources.decoding import checked_encoding
 from uac_git.sources.gathering import Gathered, Input
 from uac_git.sources.tables.mapping import checked_mapping
-from uac_git.workspace.workspace import Workspace
+from uac_git.workspace.workspace import MANY_LINES, Workspace
 from uac_git.workspace.writing import writing
 
 
@@ -68,35 +70,41 @@ def ingest(
     tables = found.tables
     if show_tables:
         show_tables(tables)
-    rows = plan_tables(head, tables, options)
-    admitted = admit(head, found.arrivals)
-    new = admitted.messages
-    notes = [*found.summary.notes(), *remarks(admitted, len(found.arrivals), settings)]
-    if (collection or mapping) and not tables:
-        flag = "--collection names" if collection else "--map is for"
-        notes.append(f"{flag} a table, and none was found.")
-    plan = None
-    if engine and not engine.is_instant:
-        after = head.with_lines(new)
-        plan = engine.estimate(after, after.state.pending_facts, batch_api)
-    if dry_run:
-        return WriteResult(
-            engine.name if engine else None,
-            estimate=plan,
-            messages=len(new),
-            notes=notes + rows.notes,
-        )
-    approve(workspace, plan)
-    with writing(workspace, engine) as write:
-        write.notes += notes
-        with write.locked() as locked:
-            # Another writer got there first, so what is new must be worked out again.
-            if locked is not head:
-                admitted = admit(locked, found.arrivals)
-                rows = plan_tables(locked, tables, options)
-            found.arrivals.clear()
-            locked = store_tables(write, locked, tables, rows)
-            archive(write, locked, admitted, engine, found.summary.sources())
-        if engine:
-            catch_up(write, engine, structure, batch_api=batch_api)
+    size = len(found.arrivals) + sum(len(table.places) for table in tables)
+    is_large = size >= MANY_LINES and not dry_run
+    with warming_up(workspace.repo.cache) if is_large else nullcontext():
+        rows = plan_tables(head, tables, options)
+        admitted = admit(head, found.arrivals)
+        new = admitted.messages
+        notes = [
+            *found.summary.notes(),
+            *remarks(admitted, len(found.arrivals), settings),
+        ]
+        if (collection or mapping) and not tables:
+            flag = "--collection names" if collection else "--map is for"
+            notes.append(f"{flag} a table, and none was found.")
+        plan = None
+        if engine and not engine.is_instant:
+            after = head.with_lines(new)
+            plan = engine.estimate(after, after.state.pending_facts, batch_api)
+        if dry_run:
+            return WriteResult(
+                engine.name if engine else None,
+                estimate=plan,
+                messages=len(new),
+                notes=notes + rows.notes,
+            )
+        approve(workspace, plan)
+        with writing(workspace, engine) as write:
+            write.notes += notes
+            with write.locked() as locked:
+                # Another writer got there first, so what is new must be worked out again.
+                if locked is not head:
+                    admitted = admit(locked, found.arrivals)
+                    rows = plan_tables(locked, tables, options)
+                found.arrivals.clear()
+                locked = store_tables(write, locked, tables, rows)
+                archive(write, locked, admitted, engine, found.summary.sources())
+            if engine:
+                catch_up(write, engine, structure, batch_api=batch_api)
     return write.result

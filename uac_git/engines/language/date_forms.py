@@ -1,7 +1,7 @@
 """The ways to say a date in English, each a pattern and a function that reads it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
@@ -50,6 +50,15 @@ _ON_WEEKDAY = rf"(?:(?:[a-z]{{3,6}}day|{_SHORT_WEEKDAY}),? )?"
 _ORDERED = "|".join(GRAMMAR.in_order("ordered"))
 _SLASHED = r"(?P<one>[0-9]{1,2})/(?P<two>[0-9]{1,2})"
 
+_HAS_YEAR = "(?:19|20)[0-9]{2}"
+_HAS_SLASH = "/[0-9]"
+_HAS_MONTH = rf"\b{MONTH}\b"
+_HAS_SHORT_WEEKDAY = rf"\b{_SHORT_WEEKDAY}\b"
+_HAS_ORDINAL = "[0-9](?:st|nd|rd|th)"
+_HAS_TIME_WORD = "|".join(
+    ["day|night|week|month|year|spring|summer|fall|autumn", *_NAMED_DAYS]
+)
+
 
 class Viewpoint(NamedTuple):
     """Where a date is seen from."""
@@ -60,6 +69,8 @@ class Viewpoint(NamedTuple):
 
 
 class Form(NamedTuple):
+    # A pattern that is in every text that has the form.
+    hint: str
     # Compiled on first use, since most commands meet no date.
     pattern: str
     # None when the date cannot be known. May raise ValueError, as for February 30.
@@ -210,47 +221,101 @@ def _is_not_from_today(match: re.Match[str]) -> bool:
     return word_before(match.string, match.start()) in GRAMMAR["before_other_time"]
 
 
+def forms_for(folded: str) -> Iterator[Form]:
+    """Those that can be in it. One search for a hint spares several for a form."""
+    hinted = {hint for hint in _HINTS if re.search(hint, folded)}
+    return (form for form in _FORMS if form.hint in hinted)
+
+
 def _whole(pattern: str) -> str:
     return rf"\b(?<![$£€#/]){pattern}\b"
 
 
 # Where two overlap, the one that starts first wins, and then the longer.
-FORMS = (
-    Form(_whole(rf"{_YEAR}[-/][01][0-9][-/][0-3][0-9]"), _iso),
+_FORMS = (
+    Form(_HAS_YEAR, _whole(rf"{_YEAR}[-/][01][0-9][-/][0-3][0-9]"), _iso),
     Form(
+        _HAS_YEAR,
         _whole(rf"(?P<one>[0-9]{{1,2}})[/.-](?P<two>[0-9]{{1,2}})[/.-]{_YEAR}"),
         _numeric,
     ),
-    Form(_whole(rf"{_SLASHED}/(?P<year>[0-9]{{2}})"), _numeric),
-    Form(_whole(rf"{_SLASHED}(?![/0-9]| of)"), _numeric, GRAMMAR["before_numeric"]),
-    # Fractions and scores seldom come with a time or a weekday, in a range or as 12/21.
-    Form(_whole(rf"{_SLASHED}(?=,? (?:at |@ ?)?[0-9]+(?::| ?[ap]m| ?-))"), _numeric),
-    Form(_whole(rf"(?=[a-z]){_ON_WEEKDAY}{_SLASHED}(?!/)"), _numeric),
-    Form(_whole(rf"{_SLASHED}(?= ?(?:-|to|thru|through) ?[0-9]{{1,2}}/)"), _numeric),
-    Form(_whole(rf"(?:(?<=[0-9]-)|(?<=[0-9] - )){_SLASHED}(?!/)"), _numeric),
+    Form(_HAS_SLASH, _whole(rf"{_SLASHED}/(?P<year>[0-9]{{2}})"), _numeric),
     Form(
+        _HAS_SLASH,
+        _whole(rf"{_SLASHED}(?![/0-9]| of)"),
+        _numeric,
+        GRAMMAR["before_numeric"],
+    ),
+    # Fractions and scores seldom come with a time or a weekday, in a range or as 12/21.
+    Form(
+        _HAS_SLASH,
+        _whole(rf"{_SLASHED}(?=,? (?:at |@ ?)?[0-9]+(?::| ?[ap]m| ?-))"),
+        _numeric,
+    ),
+    Form(_HAS_SLASH, _whole(rf"(?=[a-z]){_ON_WEEKDAY}{_SLASHED}(?!/)"), _numeric),
+    Form(
+        _HAS_SLASH,
+        _whole(rf"{_SLASHED}(?= ?(?:-|to|thru|through) ?[0-9]{{1,2}}/)"),
+        _numeric,
+    ),
+    Form(
+        _HAS_SLASH, _whole(rf"(?:(?<=[0-9]-)|(?<=[0-9] - )){_SLASHED}(?!/)"), _numeric
+    ),
+    Form(
+        _HAS_SLASH,
         _whole(r"(?P<one>1[0-2]|0?[1-9])/(?P<two>1[3-9]|[23][0-9])(?!/| in| ?mg)"),
         _numeric,
     ),
-    Form(_whole(rf"(?P<month>[01]?[0-9])/{_YEAR}"), _numeric_month),
-    Form(_whole(rf"{_ON_WEEKDAY}{_MONTH}\.? (?:the )?{_DAY}{_OF_YEAR}"), _calendar),
+    Form(_HAS_SLASH, _whole(rf"(?P<month>[01]?[0-9])/{_YEAR}"), _numeric_month),
     Form(
-        _whole(rf"{_ON_WEEKDAY}(?:the )?{_DAY} (?:of )?{_MONTH}{_OF_YEAR}"), _calendar
+        _HAS_MONTH,
+        _whole(rf"{_ON_WEEKDAY}{_MONTH}\.? (?:the )?{_DAY}{_OF_YEAR}"),
+        _calendar,
     ),
-    Form(_whole(rf"{_ON_WEEKDAY}{_DAY}[ -]{_MONTH}[ -]{_SHORT_YEAR}"), _calendar),
-    Form(_whole(rf"{_ON_WEEKDAY}{_MONTH} {_DAY},? (?='){_SHORT_YEAR}"), _calendar),
-    Form(_whole(rf"(?:{_STEP} )?{_MONTH}(?!'s){_OF_YEAR}"), _calendar),
     Form(
+        _HAS_MONTH,
+        _whole(rf"{_ON_WEEKDAY}(?:the )?{_DAY} (?:of )?{_MONTH}{_OF_YEAR}"),
+        _calendar,
+    ),
+    Form(
+        _HAS_MONTH,
+        _whole(rf"{_ON_WEEKDAY}{_DAY}[ -]{_MONTH}[ -]{_SHORT_YEAR}"),
+        _calendar,
+    ),
+    Form(
+        _HAS_MONTH,
+        _whole(rf"{_ON_WEEKDAY}{_MONTH} {_DAY},? (?='){_SHORT_YEAR}"),
+        _calendar,
+    ),
+    Form(_HAS_MONTH, _whole(rf"(?:{_STEP} )?{_MONTH}(?!'s){_OF_YEAR}"), _calendar),
+    Form(
+        _HAS_YEAR,
         _whole(rf"{_YEAR}(?![-/.,][0-9]| ?(?:mg|dollars|euros|words|steps|miles))"),
         _iso,
         GRAMMAR["before_year"],
     ),
-    Form(_whole(rf"(?:{'|'.join(_NAMED_DAYS)})(?!'s)"), _named_day),
-    Form(_whole(rf"(?:{_STEP} )?{_WEEKDAY}(?: (?P<weeks>last|next) week)?"), _weekday),
-    Form(_whole(rf"{_STEP} (?P<weekday>{_SHORT_WEEKDAY})"), _weekday),
-    Form(_whole(rf"(?P<weekday>{_SHORT_WEEKDAY})(?<!sun)"), _weekday, _BEFORE_SHORT),
-    Form(_whole(rf"{LENGTH} (?:from|(?<=a week )on) (?:this )?{_WEEKDAY}"), _weekday),
+    Form(_HAS_TIME_WORD, _whole(rf"(?:{'|'.join(_NAMED_DAYS)})(?!'s)"), _named_day),
     Form(
+        _HAS_TIME_WORD,
+        _whole(rf"(?:{_STEP} )?{_WEEKDAY}(?: (?P<weeks>last|next) week)?"),
+        _weekday,
+    ),
+    Form(
+        _HAS_SHORT_WEEKDAY, _whole(rf"{_STEP} (?P<weekday>{_SHORT_WEEKDAY})"), _weekday
+    ),
+    Form(
+        _HAS_SHORT_WEEKDAY,
+        _whole(rf"(?P<weekday>{_SHORT_WEEKDAY})(?<!sun)"),
+        _weekday,
+        _BEFORE_SHORT,
+    ),
+    Form(
+        _HAS_TIME_WORD,
+        _whole(rf"{LENGTH} (?:from|(?<=a week )on) (?:this )?{_WEEKDAY}"),
+        _weekday,
+    ),
+    Form(
+        _HAS_ORDINAL,
         _whole(
             rf"(?<!in ){_ON_WEEKDAY}the (?P<day>[0-3]?[0-9])(?:st|nd|rd|th)"
             rf"(?= ?(?:[^\w ]|$)| (?:{'|'.join(GRAMMAR.in_order('after_day'))})\b)"
@@ -258,14 +323,26 @@ FORMS = (
         _day_of_month,
     ),
     Form(
+        _HAS_ORDINAL,
         _whole(rf"(?:the )?(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)(?! (?:{_ORDERED})\b)"),
         _day_of_month,
         GRAMMAR["before_day"],
     ),
-    Form(_whole(r"(?<=end of )(?P<step>the )?(?P<unit>month|year)"), _stepped),
-    Form(_whole(rf"{_STEP} (?P<unit>weekend|week|month|year)"), _stepped),
-    Form(_whole(rf"{_STEP} (?P<season>spring|summer|fall|autumn)"), _season),
     Form(
+        _HAS_TIME_WORD,
+        _whole(r"(?<=end of )(?P<step>the )?(?P<unit>month|year)"),
+        _stepped,
+    ),
+    Form(
+        _HAS_TIME_WORD, _whole(rf"{_STEP} (?P<unit>weekend|week|month|year)"), _stepped
+    ),
+    Form(
+        _HAS_TIME_WORD,
+        _whole(rf"{_STEP} (?P<season>spring|summer|fall|autumn)"),
+        _season,
+    ),
+    Form(
+        _HAS_TIME_WORD,
         _whole(
             rf"(?P<lead>in )?(?:about )?{LENGTH}"
             r"(?P<way> ago| back| from now| from today)?(?(way)|(?(lead)|(?!)))"
@@ -273,3 +350,4 @@ FORMS = (
         _counted,
     ),
 )
+_HINTS = {form.hint for form in _FORMS}

@@ -5,18 +5,13 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from uac_git.engines.language.date_forms import FORMS, Form, Viewpoint
+from uac_git.engines.language.date_forms import Form, Viewpoint, forms_for
 from uac_git.engines.language.periods import Period
 from uac_git.engines.language.tense import Tense, tense_at
 from uac_git.engines.language.words import GRAMMAR, fold, word_before
-from uac_git.model.dates import MONTH, order_shown
+from uac_git.model.dates import order_shown
 from uac_git.model.settings import DateOrder
 
-# Most sentences hold no date, and one search is cheaper than one for each form.
-_HINT = re.compile(
-    r"[0-9]|day|night|week|month|year|morrow|\b(?:this|last|next|past|coming"
-    rf"|{MONTH}|tm[rw]|tom[om]|tonite|mon|tue|wed|thu|fri|sat)"
-)
 _THROUGH = r"(?: ?[-—] ?| (?:to|until|till?|through|thru) )"
 _JOINER = re.compile(_THROUGH)
 # The ends of "March 3-17" and "3-17 March" that have no month of their own.
@@ -94,7 +89,7 @@ def _order_shown(phrases: list[_Phrase]) -> DateOrder | None:
 @lru_cache(maxsize=64)
 def _phrases(text: str) -> list[_Phrase]:
     folded = fold(text)
-    forms = FORMS if _HINT.search(folded) else ()
+    forms = forms_for(folded)
     found = [_Phrase(m, f) for f in forms for m in re.finditer(f.pattern, folded)]
     phrases: list[_Phrase] = []
     for phrase in sorted(found, key=lambda p: (p.match.start(), -p.match.end())):

@@ -74,6 +74,9 @@ class Period(NamedTuple):
     def shifted(self, days: int) -> "Period":
         return Period(add_days(self.first, days), add_days(self.last, days))
 
+    def overlaps(self, other: "Period") -> bool:
+        return other.first <= self.last and self.first <= other.last
+
     def gap(self, other: "Period") -> int:
         """The days between the two: 0 if they overlap."""
         return max(0, (other.first - self.last).days, (self.first - other.last).days)

@@ -1,6 +1,7 @@
 """Whether a place in a text speaks of the past or of the future."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from uac_git.engines.language.words import GRAMMAR, WORD, word_before
@@ -25,6 +26,7 @@ def tense_at(folded: str, offset: int) -> Tense:
     return next(filter(None, map(tense_of, words)), "present")
 
 
+@lru_cache(maxsize=4096)
 def tense_of(word: str) -> Tense | None:
     if word in GRAMMAR["future"]:
         return "future"

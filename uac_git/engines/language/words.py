@@ -15,6 +15,8 @@ _FOLDED = str.maketrans(
 
 def fold(text: str) -> str:
     """Lower case and plain punctuation. Unlike `str.lower`, it keeps every offset."""
+    if text.isascii() and text.isprintable():
+        return text.lower()
     return text.translate(_FOLDED)
 
 
@@ -24,6 +26,8 @@ class WordLists(dict[str, frozenset[str]]):
     def __init__(self, path: Path) -> None:
         self._lists = tomllib.loads(path.read_text(encoding="utf-8"))
         super().__init__({name: frozenset(self.in_order(name)) for name in self._lists})
+        # As real attributes, since `__getattr__` is slow.
+        vars(self).update(self)
 
     def __getattr__(self, name: str) -> frozenset[str]:
         if name not in self:

@@ -18,6 +18,9 @@ _LATELY_DAYS = 1
 
 
 def correct(clause: Clause, ledgers: Mapping[str, Ledger]) -> bool:
+    is_marked = any(other.has(WORDS.corrects) for other in clause.story)
+    if not (is_marked or clause.has(WORDS.contrasting)):
+        return False
     stated = [(_DAYS, *s[:2], s.when.iso) for s in clause.dates("future") if s.when]
     stated += [(_TIMES, *c[:2], str(spell_clock(c.first))) for c in clause.clocks]
     stated += [(_SUMS, *amount[:3]) for amount in clause.amounts]
@@ -29,8 +32,7 @@ def correct(clause: Clause, ledgers: Mapping[str, Ledger]) -> bool:
     if len(right) != 1 or is_inner or not (clause.own and clause.is_news):
         return False
     [(fields, start, end, value)] = right
-    is_contrasted = clause.has(WORDS.contrasting, end, end + 6)
-    if not (is_contrasted or any(other.has(WORDS.corrects) for other in clause.story)):
+    if not (is_marked or clause.has(WORDS.contrasting, end, end + 6)):
         return False
     # "Sorry, I meant Friday" is about something nearer than a record.
     is_exact = not wrong and any(map(str.isdigit, clause.text[start:end]))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from uac_git.model import reference as tables
 _DATA = Path(__file__).parent / "data"
 _TOKEN = re.compile(r"\w+(?:['’.]\w+)*|[^\w\s.-]")
 _LONGEST_NAME = 5
+_OPENING = 4
+_WORD_OPENING = re.compile(rf"(?<![a-z])[a-z]{{1,{_OPENING}}}")
 # What the marks in a word list's entries stand for.
 _MARKS = {
     "_": "[ -]",
@@ -64,6 +66,17 @@ def pattern(cue: Cue, then: str = r"(?!\w|'t)") -> re.Pattern[str]:
     return re.compile(rf"(?<![\w'])(?:{choices}){then}")
 
 
+@cache
+def openings(cue: Cue) -> frozenset[str]:
+    """The first letters of each entry. Empty ones are in every text."""
+    return frozenset(re.split(r"[^a-z]", entry)[0][:_OPENING] for entry in cue)
+
+
+def openings_in(folded: str) -> set[str]:
+    words = _WORD_OPENING.findall(folded)
+    return {"", *(word[:size] for word in words for size in range(1, _OPENING + 1))}
+
+
 @lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """The same for any case, accents and hyphens, and for a possessive."""
@@ -73,13 +86,26 @@ def key_of(name: str) -> str:
 
 def find_names(text: str, table: Container[str], start: int = 0) -> Iterator[Name]:
     """The longest runs of words whose keys are in the table."""
-    words = list(_TOKEN.finditer(text, start))
-    keys = [key_of(word[0]) for word in words]
-    for at, word in enumerate(words):
-        runs = accumulate(keys[at : at + _LONGEST_NAME], "{} {}".format)
-        ends = [words[last].end() for last, key in enumerate(runs, at) if key in table]
-        if ends and word.start() >= start:
-            yield Name(word.start(), start := ends[-1], text[word.start() : start])
+    keys, spans = _runs(text)
+    for first, end in compress(spans, map(table.__contains__, keys)):
+        if first >= start:
+            yield Name(first, start := end, text[first:end])
+
+
+# One text is looked up in many tables.
+@lru_cache(maxsize=16)
+def _runs(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """The key and the span of each run of words: by its start, the longest first."""
+    keys, spans = [], []
+    open_runs: list[tuple[str, int]] = []
+    for word in reversed(list(_TOKEN.finditer(text))):
+        key, (first, last) = key_of(word[0]), word.span()
+        longer = open_runs[: _LONGEST_NAME - 1]
+        open_runs = [(key, last), *[(f"{key} {rest}", end) for rest, end in longer]]
+        for run, end in open_runs:
+            keys.append(run)
+            spans.append((first, end))
+    return keys[::-1], spans[::-1]
 
 
 def lines_of(name: str) -> list[str]:

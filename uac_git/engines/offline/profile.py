@@ -59,6 +59,8 @@ def recognise_preference(clause: Clause, ledger: Ledger) -> None:
 def recognise_person(clause: Clause, ledger: Ledger) -> None:
     """As in "my sister Priya", "I have a dog named Rex" and "Mum's birthday is"."""
     for one in clause.people:
+        if not (one.relation or clause.has(PROFILE.birthday)):
+            continue
         name = one.who if one.who and one.who.istitle() else None
         is_mine = clause.has(PROFILE.mine, one.start - 10, one.start + 3)
         day = clause.precedes(PROFILE.birthday, one.end) and clause.when()

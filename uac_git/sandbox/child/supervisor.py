@@ -16,7 +16,7 @@ import signal
 import sys
 import traceback
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -49,6 +49,9 @@ _kept: dict[tuple[str, bytes], CodeType] = {}
 _allowed = {"unfiltered": False}
 _walls: dict[str, bool] = {}
 
+# What to do, the file that it is about, and a size that earns it more time and memory.
+Work = tuple[Callable[[], bytes], str, int]
+
 
 class Failure(Exception):
     """Its arguments are the file, the line and the reason."""
@@ -65,69 +68,93 @@ def main() -> None:
         except EOFError:
             return
         _allowed["unfiltered"] = request["unfiltered"]
-        compiled = {
-            path.replace("/__init__", ""): _compiled(path, source, request["cache"])
-            for path, source in request["modules"].items()
-        }
-        size = sum(map(len, request["modules"].values()))
-        running: deque[_Worker] = deque()
-        for name, path, arguments in request["jobs"]:
-            job: Callable[[], object] = _walls.copy
-            if name != "walls":
-                loader = Loader(exports, compiled)
-                job = partial(getattr(jobs, name), loader, **arguments)
-            running.append(_Worker(partial(_as_json, job), path, size // 20))
-            if len(running) == _AT_ONCE:
-                _answer(running.popleft())
-        while running:
-            _answer(running.popleft())
+        compiled = _compiled(request["modules"], request["cache"])
+        size = sum(map(len, request["modules"].values())) // 20
+        works = (
+            (
+                partial(_as_json, _job(name, Loader(exports, compiled), given)),
+                path,
+                size,
+            )
+            for name, path, given in request["jobs"]
+        )
+        for result in _results(works):
+            if isinstance(result, Failure):
+                row = json.dumps({"failure": result.args}).encode()
+            else:
+                row = b'{"value":%s}' % result
+            sys.stdout.buffer.write(row + b"\n")
         sys.stdout.buffer.flush()
 
 
-def _answer(worker: "_Worker") -> None:
-    try:
-        row = b'{"value":%s}' % worker.result()
-    except Failure as failure:
-        row = json.dumps({"failure": failure.args}).encode()
-    sys.stdout.buffer.write(row + b"\n")
+def _job(name: str, loader: Loader, given: dict[str, object]) -> Callable[[], object]:
+    return (
+        _walls.copy
+        if name == "walls"
+        else partial(getattr(jobs, name), loader, **given)
+    )
+
+
+def _results(works: Iterable[Work]) -> Iterator[bytes | Failure]:
+    """In order, from several workers at a time."""
+    running: deque[_Worker] = deque()
+    for work in works:
+        running.append(_Worker(*work))
+        if len(running) == _AT_ONCE:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 def _as_json(job: Callable[[], object]) -> bytes:
     return json.dumps(job()).encode()
 
 
-def _compiled(path: str, source: bytes, folder: str) -> CodeType | Failure:
+def _compiled(modules: dict[str, bytes], folder: str) -> dict[str, CodeType | Failure]:
     """Kept for the next request, which mostly has the same rules and tables."""
-    if (path, source) not in _kept:
-        if len(_kept) > _MOST_KEPT:
-            _kept.clear()
-        code = _from_disk(path, source, folder)
-        if isinstance(code, Failure):
-            return code
-        _kept[path, source] = code
-    return _kept[path, source]
+    if len(_kept) > _MOST_KEPT + len(modules):
+        _kept.clear()
+    for module in modules.items():
+        if module not in _kept and (code := _from_disk(*module, folder)):
+            _kept[module] = code
+    new = [module for module in modules.items() if module not in _kept]
+    works = ((partial(_marshalled, *m), m[0], len(m[1])) for m in new)
+    failures = {}
+    for module, result in zip(new, _results(works), strict=True):
+        if isinstance(result, Failure):
+            failures[module] = result
+        else:
+            _to_disk(*module, folder, result)
+            _kept[module] = marshal.loads(result)
+    return {
+        module[0].replace("/__init__", ""): failures.get(module) or _kept[module]
+        for module in modules.items()
+    }
 
 
-def _from_disk(path: str, source: bytes, folder: str) -> CodeType | Failure:
-    file = Path(folder, path.replace("/", "."))
-    key = hashlib.sha256(_toolchain() + source).digest()
+def _marshalled(path: str, source: bytes) -> bytes:
+    return marshal.dumps(policy.compile_source(source, path))
+
+
+def _from_disk(path: str, source: bytes, folder: str) -> CodeType | None:
     with suppress(OSError, ValueError, EOFError, TypeError):
-        stored = file.read_bytes()
-        if stored[:64] == key + hashlib.sha256(stored[64:]).digest():
+        stored = Path(folder, path.replace("/", ".")).read_bytes()
+        if stored[:64] == _seal(source, stored[64:]):
             return cast(CodeType, marshal.loads(stored[64:]))
-    try:
-        data = _Worker(
-            lambda: marshal.dumps(policy.compile_source(source, path)),
-            path,
-            len(source),
-        ).result()
-    except Failure as failure:
-        return failure
+    return None
+
+
+def _to_disk(path: str, source: bytes, folder: str, data: bytes) -> None:
     # A torn write fails its checksum, and is compiled again.
     with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(key + hashlib.sha256(data).digest() + data)
-    return cast(CodeType, marshal.loads(data))
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        Path(folder, path.replace("/", ".")).write_bytes(_seal(source, data) + data)
+
+
+def _seal(source: bytes, data: bytes) -> bytes:
+    return b"".join(
+        hashlib.sha256(part).digest() for part in (_toolchain() + source, data)
+    )
 
 
 @cache
@@ -156,8 +183,7 @@ class _Worker:
                 os._exit(0)
         os.close(writing)
 
-    def result(self) -> bytes:
-        """Raises Failure."""
+    def result(self) -> bytes | Failure:
         path, seconds, reading, worker = self._path, self._seconds, self._pipe, self._id
         output = bytearray()
         while len(output) <= OUTPUT_BYTES:
@@ -175,15 +201,15 @@ class _Worker:
         os.waitpid(worker, 0)
         os.close(reading)
         if len(output) > OUTPUT_BYTES:
-            raise Failure(path, None, f"its result is over {OUTPUT_BYTES >> 20} MB")
+            return Failure(path, None, f"its result is over {OUTPUT_BYTES >> 20} MB")
         if output.startswith(b"+") and output.endswith(b"\0done"):
             return bytes(output[1:-5])
         if output.startswith(b"-") and output.endswith(b"\0done"):
-            raise Failure(*json.loads(output[1:-5]))
+            return Failure(*json.loads(output[1:-5]))
         if place := _PLACE.search(output.decode(errors="replace")):
             reason = f"stopped after {seconds} seconds; is there an endless loop?"
-            raise Failure(place[1], int(place[2]), reason)
-        raise Failure(path, None, "crashed, or ran out of time or memory")
+            return Failure(place[1], int(place[2]), reason)
+        return Failure(path, None, "crashed, or ran out of time or memory")
 
 
 def _report(work: Callable[[], bytes], path: str, megabytes: int, pipe: int) -> None:

@@ -91,7 +91,7 @@ class Clause(Wording):
         return self.is_news and self.is_firm(offset) and not is_doubted
 
     def reports(self, cue: Cue) -> re.Match[str] | None:
-        return next(self.reported(cue), None)
+        return self.has(cue) and next(self.reported(cue), None)
 
     def reported(self, cue: Cue) -> Iterator[re.Match[str]]:
         """The cue, wherever it has happened and is not only meant to."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
 
 from uac_git.engines.language.words import WORD, fold
@@ -22,6 +23,7 @@ _LINK = re.compile(r"(?: going)? (?:to|for|from)\b")
 _LONGEST_TITLE = 9
 
 
+@lru_cache(maxsize=4096)
 def is_specific(word: str) -> bool:
     word = fold(word).removesuffix("'s")
     return word.replace("'", "") not in WORDS.vague and not _UNSPECIFIC.match(word)
@@ -118,6 +120,8 @@ def affected(
 
     What ends a record must have no word that the record lacks. What moves it may.
     """
+    if not clause.has(cue):
+        return None
     owners = (m for m in clause.people if m.owns and not clause.precedes(cue, m.end))
     if any(m.relation for m in owners) or (not clause.own and clause.has(WORDS.theirs)):
         return None

@@ -13,7 +13,7 @@ from uac_git.engines.language.dates import DateSpan, find_dates
 from uac_git.engines.language.periods import Period
 from uac_git.engines.language.tense import Tense
 from uac_git.engines.language.words import WORD, fold
-from uac_git.engines.offline.lexicon import WORDS, Cue, pattern
+from uac_git.engines.offline.lexicon import WORDS, Cue, openings, openings_in, pattern
 from uac_git.model.settings import DateOrder
 
 Span = tuple[int, int] | DateSpan | Amount | Clock
@@ -31,14 +31,20 @@ class Wording:
 
     def __post_init__(self) -> None:
         self.folded = fold(self.text)
+        # Most cues are not there, which these show sooner than a search does.
+        self._openings = openings_in(self.folded)
         self.said = self.today.first if self.today else date.min
 
     def find(self, cue: Cue, start: int = 0) -> Iterator[re.Match[str]]:
+        if self._openings.isdisjoint(openings(cue)):
+            return iter(())
         return pattern(cue).finditer(self.folded, start)
 
     def has(
         self, cue: Cue, start: int = 0, end: int | None = None
     ) -> re.Match[str] | None:
+        if self._openings.isdisjoint(openings(cue)):
+            return None
         end = len(self.text) if end is None else end
         return pattern(cue).search(self.folded, max(0, start), end)
 

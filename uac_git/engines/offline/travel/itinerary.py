@@ -37,7 +37,8 @@ def record_journey(
     trips.sort(key=lambda trip: trip.values.get("status") == "cancelled")
     seen_from = (end if event in _PAST else None) or today
     slack = _SLACK_DAYS if start and start.days < 28 else 0
-    same = [trip for trip in trips if start and _days(trip).gap(start) <= slack]
+    near = start and Period(add_days(start.first, -slack), add_days(start.last, slack))
+    same = [trip for trip in trips if near and near.overlaps(_days(trip))]
     same = same or [t for t in trips if _may_be(t, event, start, seen_from)]
     status = "idea" if event == "considers" else "booked"
     if event == "cancels":
@@ -67,14 +68,20 @@ def record_journey(
 
 
 def _days(trip: Entry) -> Period:
-    start = trip.period("start") or Period.of(1)
-    return Period(start.first, max(start, trip.period("end") or start).last)
+    return _between(str(trip.values.get("start")), str(trip.values.get("end")))
+
+
+@lru_cache(maxsize=4096)
+def _between(start: str, end: str) -> Period:
+    first = Period.parse(start) or Period.of(1)
+    return Period(first.first, max(first, Period.parse(end) or first).last)
 
 
 def _trips_to(place: Place, who: str, when: Days, ledger: Ledger) -> list[Entry]:
     """A trip to Tokyo is also "the Japan trip", and Kyoto on one of its days."""
     trips = ledger.find(who, key_of(place.name))
-    for trip in [t for t in ledger.find(who, f"in {place.country}") if t not in trips]:
+    named = set(trips)
+    for trip in [t for t in ledger.find(who, f"in {place.country}") if t not in named]:
         other, days = places().get(keys(trip.values)[0], place), _days(trip)
         is_during = when and max(when.days, days.days) < 28 and not days.gap(when)
         if is_during or "country" in (place.kind, other.kind):
@@ -84,10 +91,12 @@ def _trips_to(place: Place, who: str, when: Days, ledger: Ledger) -> list[Entry]
 
 def _may_be(trip: Entry, event: Event, start: Days, when: Days) -> bool:
     """Is it the trip that is meant, although its days are not the ones given?"""
+    if event in _PAST and start:
+        return False
     days, status = _days(trip), trip.values.get("status")
     if event in _PAST:
         is_recent = when and days.first <= when.last and days.gap(when) <= _LONGEST_DAYS
-        return bool(is_recent) and status != "cancelled" and not start
+        return bool(is_recent) and status != "cancelled"
     # A trip is still talked of for a fortnight after it.
     is_ahead = not when or days.last >= add_days(when.first, 0 if start else -14)
     is_open = not start or event in ("moves", "cancels") or status == "idea"
