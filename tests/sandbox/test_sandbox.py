@@ -32,6 +32,8 @@ def check(today):
         ("allergies.__class__", "not allowed in the sandbox"),
         ("allergies.clear(); 1 / 0", "ZeroDivisionError"),
         ("if if", "invalid syntax"),
+        ("Trip(id=Date(allergies.__class__))", "not allowed in the sandbox"),
+        ("Trip(facts=(1, [_getattr_('x')]))", "not allowed in the sandbox"),
     ],
 )
 def test_a_bad_rule_is_reported_and_hides_no_other(alarmed, statement, cause):

@@ -98,7 +98,7 @@ def ingest(
         with writing(workspace, engine) as write:
             write.notes += notes
             with write.locked() as locked:
-                # Another writer got there first, so what is new must be worked out again.
+                # If another writer got there first, less may be new.
                 if locked is not head:
                     admitted = admit(locked, found.arrivals)
                     rows = plan_tables(locked, tables, options)

@@ -36,7 +36,7 @@ def repack_if_due(repo: Repository, git: Git) -> None:
     logs = sum(log.lstat().st_size for log in repo.root.glob("*.jsonl")) >> 10
     is_large = logs > _LARGE_KIB
     # Three writes' worth or, where a repack is slow, nine.
-    allowed = 3 * logs if is_large else max(logs, _LEAST_KIB)
+    allowed = max(3 * logs if is_large else logs, _LEAST_KIB)
     loose = int(git.text("count-objects").split()[2])
     if loose <= allowed:
         return
