@@ -1,20 +1,53 @@
 """Help, completion and colour."""
 
 import os
+import pkgutil
 import pty
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
-from tests.shell import uac
+from tests.shell import run, uac
+from uac_git import cli
 from uac_git.cli import main
-from uac_git.cli.help import GROUPS
+from uac_git.cli.commands import GROUPS, MODULES
 
 
-def test_help_lists_every_command_once():
-    visible = [name for name, command in main.commands.items() if not command.hidden]
-    assert sorted(" ".join(GROUPS.values()).split()) == sorted(visible)
+def test_the_table_is_true_to_the_commands():
+    for module in pkgutil.iter_modules(cli.__path__):
+        import_module(f"uac_git.cli.{module.name}")
+    real = main.commands.items()
+    assert {name: c.callback.__module__ for name, c in real} == {
+        name: f"uac_git.cli.{module}" for name, module in MODULES.items()
+    }
+    listed = [
+        (name, row[1]) for group in GROUPS.values() for name, row in group.items()
+    ]
+    assert sorted(listed) == sorted(
+        (name, c.get_short_help_str(200)) for name, c in real if not c.hidden
+    )
+
+
+def imported_by(*args):
+    result = run(sys.executable, "-X", "importtime", "-m", "uac_git", *args)
+    return {row.rpartition("|")[2].strip() for row in result.stderr.splitlines()}
+
+
+def test_help_imports_none_of_the_library():
+    ours = {name for name in imported_by("--help") if name.startswith("uac_git.")}
+    assert "uac_git.cli.root" in ours
+    assert all(name.startswith("uac_git.cli") for name in ours)
+
+
+def test_a_check_imports_nothing_that_only_a_write_needs(alarmed):
+    imported = imported_by("check")
+    assert "uac_git.memory" in imported
+    assert not imported & {"uac_git.workspace.writing", "uac_git.agents.tools"}
+
+
+def test_help_groups_the_commands():
     shown = uac("--help").stdout
     assert "Recall:\n  query" in shown and "\nExamples:\n  uac-git init" in shown
     assert "Commands:\n  add" in uac("rule").stderr

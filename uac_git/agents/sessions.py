@@ -8,8 +8,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from uac_git.agents.tools import CLOSING, OPENING, Tools, without_tags
-from uac_git.memory import Memory
 from uac_git.model.errors import EngineError, InputError, UacError
 from uac_git.model.ids import digest
 from uac_git.model.text import one_line
@@ -24,6 +22,10 @@ _SETTLE_SECONDS = 2
 def start(folder: Path) -> str:
     """The hook's output. It also sees to any transcript that is still queued."""
     start_early()
+    # Only now, so that the sandbox starts meanwhile, and `end` never waits for them.
+    from uac_git.agents.tools import CLOSING, OPENING, Tools, without_tags
+    from uac_git.memory import Memory
+
     try:
         text = Tools(Memory(folder)).system_prompt()
         if any(_queue(Repository.open(folder)).glob("*.path")):
@@ -49,6 +51,8 @@ def end(folder: Path, payload: bytes) -> None:
 
 def drain(folder: Path) -> None:
     """An entry stays until its messages are archived, or there turn out to be none."""
+    from uac_git.memory import Memory
+
     queue = _queue(Repository.open(folder))
     # Nobody is there to agree to a large run, so that waits for `structure`.
     memory = Memory(folder, confirm=lambda estimate: False)

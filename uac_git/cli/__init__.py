@@ -1,14 +1,5 @@
-"""The `uac-git` command. Importing a module here adds its commands to `main`."""
-
-from importlib import import_module
+"""The `uac-git` command. `commands.py` says which module has which subcommand."""
 
 from uac_git.cli.root import main
 
 __all__ = ["main"]
-_MODULES = """
-    agents alerts audit engine fleet hook looking notify recall records review rules
-    packs serving starting writing
-"""
-
-for _name in _MODULES.split():
-    import_module(f"{__name__}.{_name}")

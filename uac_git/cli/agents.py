@@ -6,9 +6,10 @@ from contextlib import suppress
 import click
 
 from uac_git.agents import clients, sessions
+from uac_git.cli.opening import memory_folder, open_memory
 from uac_git.cli.options import engine_options, json_option
 from uac_git.cli.output import emit, warn
-from uac_git.cli.root import main, memory_folder, open_memory
+from uac_git.cli.root import main
 from uac_git.model.errors import InputError
 
 

@@ -5,10 +5,11 @@ from typing import Literal
 
 import click
 
+from uac_git.cli.failures import ALERTS, FAILED
+from uac_git.cli.opening import open_memory
 from uac_git.cli.options import at_option, engine_options, fail_on_option, json_option
-from uac_git.cli.output import emit
-from uac_git.cli.root import ALERTS, FAILED, main, open_memory
-from uac_git.cli.writing import report
+from uac_git.cli.output import emit, report
+from uac_git.cli.root import main
 from uac_git.model.schema import Severity
 from uac_git.reports.ci import render_github, render_junit
 from uac_git.reports.markdown import render_markdown
@@ -48,7 +49,7 @@ def check(
     """
     ctx.meta["json"] |= style == "json"
     level = None if fail_on == "never" else fail_on
-    result = open_memory().check(today=today, at=at, assuming=assuming)
+    result = open_memory(runs_code=True).check(today=today, at=at, assuming=assuming)
     if style == "junit":
         emit(result, render_junit(result, level))
     else:

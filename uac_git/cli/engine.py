@@ -8,9 +8,10 @@ from pathlib import Path
 
 import click
 
+from uac_git.cli.opening import memory_folder, open_memory
 from uac_git.cli.options import json_option, model_options
 from uac_git.cli.output import emit, warn
-from uac_git.cli.root import main, memory_folder, open_memory
+from uac_git.cli.root import main
 from uac_git.model.errors import RepositoryError
 from uac_git.model.text import count, one_line
 from uac_git.operations.engine import keep_engine

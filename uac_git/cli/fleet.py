@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from uac_git.cli.failures import ALERTS, BAD_INPUT, FAILED
 from uac_git.cli.notify import TakesAddresses, notify_options
 from uac_git.cli.options import F, engine_options, fail_on_option
 from uac_git.cli.output import ProgressBars, warn
-from uac_git.cli.root import ALERTS, BAD_INPUT, FAILED, main
+from uac_git.cli.root import main
 from uac_git.model.dates import parse_moment
 from uac_git.model.errors import InputError
 from uac_git.model.jsontext import to_json

@@ -2,17 +2,8 @@
 
 import click
 
-GROUPS = {
-    "Start": "init demo engine",
-    "Store": "ingest remember structure",
-    "See and correct": "ui list edit delete confirm forget undo",
-    "Warn": "check review ack notify rule pack",
-    "Recall": "query search context ask manifest show",
-    "Audit": "status why diff verify",
-    "Carry and erase": "sync export erase",
-    "Agents and many users": "connect mcp pending apply serve token fleet",
-    "Shell": "completion",
-}
+from uac_git.cli.commands import GROUPS
+
 EXAMPLES = """\
   uac-git init alice
   uac-git ingest chatgpt-export.zip
@@ -28,11 +19,8 @@ class GroupedCommands(click.Group):
     def format_commands(
         self, ctx: click.Context, formatter: click.HelpFormatter
     ) -> None:
-        for title, names in GROUPS.items():
-            rows = [
-                (f"{n:10}", self.commands[n].get_short_help_str(200))
-                for n in names.split()
-            ]
+        for title, group in GROUPS.items():
+            rows = [(f"{name:10}", summary) for name, (_, summary) in group.items()]
             with formatter.section(title):
                 formatter.write_dl(rows)
         with formatter.section("Examples"):

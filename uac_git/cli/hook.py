@@ -3,8 +3,9 @@
 import click
 
 from uac_git import operations
+from uac_git.cli.opening import memory_folder
 from uac_git.cli.output import warn
-from uac_git.cli.root import main, memory_folder
+from uac_git.cli.root import main
 from uac_git.model.errors import GateError
 from uac_git.model.pack import standard_pack
 from uac_git.reports.wording import verdict

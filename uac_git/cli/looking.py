@@ -4,9 +4,11 @@ import sys
 
 import click
 
+from uac_git.cli.failures import FAILED
+from uac_git.cli.opening import open_memory
 from uac_git.cli.options import at_option, json_option
 from uac_git.cli.output import emit, warn
-from uac_git.cli.root import FAILED, main, open_memory
+from uac_git.cli.root import main
 from uac_git.model.jsontext import to_json
 from uac_git.model.text import count, one_line
 from uac_git.reports.manifest import manifest_values
@@ -22,7 +24,7 @@ def query(code: str, at: str | None) -> None:
     \b
     uac-git query 'len([t for t in trips if t.start.year == 2025])'
     """
-    result = open_memory().query(code, at=at)
+    result = open_memory(runs_code=True).query(code, at=at)
     value = result.value
     if isinstance(value, list | tuple | dict):
         line = to_json(value)
@@ -66,7 +68,7 @@ def verify() -> None:
 @json_option
 def manifest() -> None:
     """Print the collections and today's alerts, for an agent's prompt."""
-    text = open_memory().manifest()
+    text = open_memory(runs_code=True).manifest()
     emit(manifest_values(text), text)
 
 

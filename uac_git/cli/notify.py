@@ -4,9 +4,11 @@ import sys
 
 import click
 
+from uac_git.cli.failures import FAILED
+from uac_git.cli.opening import open_memory
 from uac_git.cli.options import F, json_option
 from uac_git.cli.output import emit
-from uac_git.cli.root import FAILED, main, open_memory
+from uac_git.cli.root import main
 from uac_git.reports.notices import render_notified
 
 

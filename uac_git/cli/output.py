@@ -10,7 +10,9 @@ from typing import Any
 import click
 
 from uac_git.model.jsontext import to_json
+from uac_git.model.results import WriteResult
 from uac_git.model.text import printable
+from uac_git.reports.text import render_dry_run, render_write
 
 # Work smaller than this is over before anyone could read a progress report.
 _WORTH_REPORTING = 200
@@ -30,6 +32,10 @@ def emit(result: object, text: str) -> None:
         emit_json(result)
     else:
         _write(_coloured(printable(text).rstrip("\n")))
+
+
+def report(result: WriteResult, dry_run: bool = False) -> None:
+    emit(result, render_dry_run(result) if dry_run else render_write(result))
 
 
 def emit_json(result: object) -> None:

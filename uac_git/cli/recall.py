@@ -2,9 +2,10 @@
 
 import click
 
+from uac_git.cli.opening import open_memory
 from uac_git.cli.options import engine_options, json_option
 from uac_git.cli.output import emit, warn
-from uac_git.cli.root import main, open_memory
+from uac_git.cli.root import main
 from uac_git.memory import DEFAULT_BUDGET
 from uac_git.model.results import CHANNELS, Channel
 from uac_git.reports.text import render_answer, render_hit

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from uac_git.cli.opening import open_memory
 from uac_git.cli.options import json_option
-from uac_git.cli.output import emit
-from uac_git.cli.root import main, open_memory
-from uac_git.cli.writing import report
+from uac_git.cli.output import emit, report
+from uac_git.cli.root import main
 from uac_git.model.errors import InputError
 from uac_git.model.text import one_line
 from uac_git.reports.records import render_records

@@ -2,10 +2,10 @@
 
 import click
 
+from uac_git.cli.opening import open_memory
 from uac_git.cli.options import engine_options, json_option
-from uac_git.cli.output import emit
-from uac_git.cli.root import main, open_memory
-from uac_git.cli.writing import report
+from uac_git.cli.output import emit, report
+from uac_git.cli.root import main
 
 
 @main.group()

@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
+from uac_git.cli.opening import open_memory
 from uac_git.cli.options import engine_options, json_option
 from uac_git.cli.output import emit, warn
-from uac_git.cli.root import main, open_memory
+from uac_git.cli.root import main
 from uac_git.engines.choice import choose_engine
 from uac_git.memories import Memories
 from uac_git.model.errors import InputError

@@ -33,14 +33,14 @@ from uac_git.store.repository import local_setting
 @json_option
 @click.pass_obj
 def init(
-    parent: Path | None,
+    parent: str | None,
     name: Path,
     names: tuple[str, ...],
     timezone: str | None,
     date_order: DateOrder | None,
 ) -> None:
     """Create an empty memory in ./NAME."""
-    folder = (parent or Path()) / name
+    folder = Path(parent or "", name)
     memory = Memory.init(folder, names=names, timezone=timezone, date_order=date_order)
     command = f"uac-git -C {shlex.quote(str(folder))}"
     emit(
@@ -56,9 +56,9 @@ def init(
 @click.argument("folder", metavar="[DIR]", type=Path, default="demo")
 @json_option
 @click.pass_obj
-def demo(parent: Path | None, folder: Path) -> None:
+def demo(parent: str | None, folder: Path) -> None:
     """Build an example memory from a few months of invented chat."""
-    folder = (parent or Path()) / folder
+    folder = Path(parent or "", folder)
     memory = Memory.init(folder, names=[example.OWNER], engine="offline")
     *history, latest = example.demo_conversations(memory.check().today)
     memory.ingest(history)

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 import click
 
+from uac_git.cli.opening import open_memory
 from uac_git.cli.options import (
     batch_api_option,
     date_order_option,
@@ -13,18 +14,13 @@ from uac_git.cli.options import (
     json_option,
     yes_option,
 )
-from uac_git.cli.output import emit
-from uac_git.cli.root import main, open_memory
+from uac_git.cli.output import emit, report
+from uac_git.cli.root import main
 from uac_git.model.errors import InputError
 from uac_git.model.lines import OFFLINE
-from uac_git.model.results import WriteResult
 from uac_git.model.settings import DateOrder
 from uac_git.reports.engines import DO_BETTER
-from uac_git.reports.text import render_dry_run, render_write
-
-
-def report(result: WriteResult, dry_run: bool = False) -> None:
-    emit(result, render_dry_run(result) if dry_run else render_write(result))
+from uac_git.reports.text import render_write
 
 
 @main.command()
@@ -95,7 +91,7 @@ def ingest(
 @json_option
 def remember(words: tuple[str, ...], date: str | None) -> None:
     """Store one statement by the owner."""
-    report(open_memory().remember(" ".join(words), date=date))
+    report(open_memory(runs_code=True).remember(" ".join(words), date=date))
 
 
 @main.command()

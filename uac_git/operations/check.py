@@ -11,7 +11,6 @@ from uac_git.render.snapshot import Snapshot
 from uac_git.reports.changes import record_changes
 from uac_git.workspace.alerts import evaluate
 from uac_git.workspace.questions import with_questions
-from uac_git.workspace.scratch import Scratch
 from uac_git.workspace.views import as_it_stands, refresh_views
 from uac_git.workspace.workspace import Workspace
 
@@ -41,6 +40,7 @@ def _assume(workspace: Workspace, head: Snapshot, text: str, day: date) -> Snaps
     from uac_git.pipeline.edits import Typist
     from uac_git.pipeline.facts import read_messages
     from uac_git.sources.remembered import statement
+    from uac_git.workspace.scratch import Scratch
 
     engine, message = workspace.engine(None), statement(head, text, day)
     scratch = Scratch(workspace, head.with_lines([message]))
