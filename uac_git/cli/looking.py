@@ -48,7 +48,8 @@ def status() -> None:
         if name == "records":
             rows += [f"{n:>11,} {kind}" for kind, n in result.collections.items()]
     walls = (f"{w} {'on' if up else 'OFF'}" for w, up in result.sandbox.items())
-    emit(result, "\n".join([*rows, f"Sandbox: {', '.join(walls)}."]))
+    rows += [f"Sandbox: {', '.join(walls)}.", *map(one_line, result.notes)]
+    emit(result, "\n".join(rows))
 
 
 @main.command()

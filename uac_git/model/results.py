@@ -261,6 +261,8 @@ class Status:
     domains: list[str]
     # Each wall of the sandbox, and whether it stands on this machine.
     sandbox: dict[str, bool] = field(default_factory=dict)
+    # What needs the owner's attention, such as a log that has grown large.
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

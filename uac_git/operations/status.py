@@ -3,6 +3,7 @@
 from uac_git.model.results import Status
 from uac_git.render.constraints import rule_names
 from uac_git.sandbox.run import walls
+from uac_git.workspace.sizes import size_warnings
 from uac_git.workspace.workspace import Workspace
 
 
@@ -20,4 +21,5 @@ def status(workspace: Workspace) -> Status:
         collections=overview.sizes,
         domains=sorted({kind.domain for kind in overview.types.values()}),
         sandbox=dict(walls()),
+        notes=size_warnings(workspace.repo),
     )

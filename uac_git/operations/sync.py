@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from uac_git.gate.gate import gate
 from uac_git.model.errors import GateError, InputError, RepositoryError
@@ -24,6 +25,7 @@ from uac_git.store.tree import unsafe_paths
 from uac_git.workspace.merging import other_files, rid_of, united
 from uac_git.workspace.repair import lost_findings
 from uac_git.workspace.rewrite import rewrite
+from uac_git.workspace.sizes import size_warnings
 from uac_git.workspace.workspace import Workspace
 from uac_git.workspace.writing import Write, writing
 
@@ -45,17 +47,27 @@ def sync(
         if first and confirm and not confirm(PLAIN_TEXT):
             raise InputError("nothing was pushed")
         write.notes += [PLAIN_TEXT] if first and not confirm else []
-        for attempt in range(ATTEMPTS):
-            if not (failure := _round(write, remote, theirs)):
-                break
-            # Most likely another clone pushed first.
-            time.sleep(random.uniform(0, 0.05 * 2**attempt))
-            theirs = _fetch(workspace, remote)
-        else:
-            raise RepositoryError(f"{failure}; what came is merged, so try again")
+        if failure := _rounds(write, remote, theirs):
+            cause = f"{failure}; what came is merged, so try again"
+            raise RepositoryError(" ".join([*size_warnings(repo), cause]))
         if first:
             remote.make_default()
-    return write.result
+    # The write may have given them already.
+    notes = dict.fromkeys([*write.result.notes, *size_warnings(repo)])
+    return replace(write.result, notes=list(notes))
+
+
+def _rounds(write: Write, remote: Remote, theirs: str | None) -> RepositoryError | None:
+    """Tries again for as long as another clone may just have pushed first."""
+    tried = []
+    while failure := _round(write, remote, theirs):
+        tried.append(theirs)
+        # A remote that refuses twice without moving has another reason.
+        if len(tried) == ATTEMPTS or tried[-2:] == [theirs, theirs]:
+            break
+        time.sleep(random.uniform(0, 0.025 * 2 ** len(tried)))
+        theirs = _fetch(write.workspace, remote)
+    return failure
 
 
 def _fetch(workspace: Workspace, remote: Remote) -> str | None:

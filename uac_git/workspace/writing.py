@@ -27,6 +27,7 @@ from uac_git.store.tree import Changes, is_ours
 from uac_git.workspace.alerts import evaluate
 from uac_git.workspace.packs import cause, is_due, packed
 from uac_git.workspace.repair import mended
+from uac_git.workspace.sizes import new_size_warnings
 from uac_git.workspace.views import refresh_views
 from uac_git.workspace.workspace import MANY_LINES, Workspace
 
@@ -201,6 +202,7 @@ class Write:
         new = {line.id for line in lines}
         read = new.union(*(line.inputs for line in lines if isinstance(line, Read)))
         left = [fact for fact in head.state.untyped if fact.id in new][-_MOST_NOTES:]
+        self.notes += new_size_warnings(workspace.repo)
         self.result = WriteResult(
             engine=self.engine.name if self.engine else None,
             tokens=self.engine.tokens if self.engine else None,
