@@ -51,7 +51,10 @@ class Git:
     ) -> bytes:
         status, output, errors = self._call(args, stdin, env or {})
         if status:
-            reason = one_line(errors.decode(errors="replace"), 400)
+            reason = one_line(errors.decode(errors="replace"))
+            # A remote's helper gives the cause last, after much else.
+            if len(reason) > 800:
+                reason = f"{reason[:400]}…{reason[-400:]}"
             raise RepositoryError(f"git {args[0]} failed in {self.root}: {reason}")
         return output
 
