@@ -34,6 +34,14 @@ PLAIN_TEXT = (
     "A memory is plain text: whoever can read the remote can read every message in it, "
     "and its host may keep what you later erase. Keep the remote private."
 )
+ENCRYPTED = (
+    "This remote is encrypted. Back up your gpg key, as nothing else can read it."
+)
+OLD_PACKS = (
+    "An encrypted remote keeps its old packs, so your key can still read the erased"
+    " text there. To be rid of it, empty the remote, run `git config --unset"
+    " remote.{}.gcrypt-id`, and sync again."
+)
 
 
 def sync(
@@ -44,9 +52,10 @@ def sync(
         remote = Remote.find(repo, name)
         theirs = _fetch(workspace, remote)
         first = theirs is None
-        if first and confirm and not confirm(PLAIN_TEXT):
+        warning = ENCRYPTED if remote.is_encrypted else PLAIN_TEXT
+        if first and confirm and not confirm(warning):
             raise InputError("nothing was pushed")
-        write.notes += [PLAIN_TEXT] if first and not confirm else []
+        write.notes += [warning] if first and not confirm else []
         if failure := _rounds(write, remote, theirs):
             cause = f"{failure}; what came is merged, so try again"
             raise RepositoryError(" ".join([*size_warnings(repo), cause]))
@@ -89,10 +98,12 @@ def _round(write: Write, remote: Remote, theirs: str | None) -> RepositoryError 
         ours, erased = repo.head(), write.head().state.erased
         note_erasures(repo, erased)
     if ours != theirs:
-        if failure := remote.push(ours, replacing):
+        if failure := remote.push(ours, theirs, bool(replacing)):
             return failure
         rewritten = ", replacing the history from before an erasure" * bool(replacing)
         write.notes.append(f"Pushed {ours[:7]} to {remote.name}{rewritten}.")
+        if replacing and remote.is_encrypted:
+            write.notes.append(OLD_PACKS.format(remote.name))
     else:
         write.notes.append(f"In step with {remote.name}.")
     with write.locked(), write.held.touching_refs():

@@ -1,6 +1,9 @@
 """Fetching from and pushing to the one branch that a memory shares."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from uac_git.model.errors import InputError, RepositoryError
@@ -17,6 +20,8 @@ _FETCH = (
     "--no-recurse-submodules",
     "--no-write-fetch-head",
 )
+# git-remote-gcrypt's list of the packs that it has fetched, and will not fetch again.
+_GCRYPT_PACKS = "remote-gcrypt/have_packs+"
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,11 @@ class Remote:
         """Where we note what the remote held when it was last found sound."""
         return f"refs/remotes/{self.name}/{self.branch}"
 
+    @cached_property
+    def is_encrypted(self) -> bool:
+        url = self.repo.git.text("remote", "get-url", "--push", "--", self.name)
+        return url.startswith("gcrypt::")
+
     def note(self, git: Git, commit: str) -> None:
         for ref in (self.tracking, synced_ref(self.tracking)):
             git.run("update-ref", ref, commit)
@@ -70,24 +80,51 @@ class Remote:
         rows = map(str.split, git.text("ls-remote", "--", self.name, ref).splitlines())
         # Not FETCH_HEAD, which any other fetch would overwrite.
         commit = next((row[0] for row in rows if row[1] == ref), None)
-        if commit:
-            git.run("fetch", *_FETCH, *options, "--", self.name, ref)
+        if not commit:
+            return None
+        command = ("fetch", *_FETCH, *options, "--", self.name, ref)
+        try:
+            git.run(*command)
+        except RepositoryError as error:
+            packs = self.repo.git_dir / _GCRYPT_PACKS
+            if isinstance(error, Unreachable) or not packs.exists():
+                raise
+            # An erasure may have pruned what was in them.
+            packs.unlink(missing_ok=True)
+            git.run(*command)
         return commit
 
-    def push(self, commit: str, replacing: str | None) -> RepositoryError | None:
-        """Says why it failed. It forces only over `replacing`, with a lease."""
+    def push(
+        self, commit: str, theirs: str | None, replaces: bool
+    ) -> RepositoryError | None:
+        """Says why it failed. It `replaces` no history but that of `theirs`."""
         ref = f"refs/heads/{self.branch}"
-        lease = [f"--force-with-lease={ref}:{replacing}"] if replacing else []
-        options = ("--quiet", "--no-follow-tags", "--no-signed", *lease)
+        options = ["--quiet", "--no-follow-tags", "--no-signed"]
+        # gcrypt forces every push, so only a lease spares what came since the fetch.
+        if replaces or self.is_encrypted:
+            options.append(f"--force-with-lease={ref}:{theirs or ''}")
         try:
-            _network(self.repo).run(
-                "push", *options, "--", self.name, f"{commit}:{ref}"
-            )
+            with self._creating_encrypted():
+                _network(self.repo).run(
+                    "push", *options, "--", self.name, f"{commit}:{ref}"
+                )
         except Unreachable:
             raise
         except RepositoryError as error:
             return error
         return None
+
+    @contextmanager
+    def _creating_encrypted(self) -> Iterator[None]:
+        """gcrypt notes a new remote's id first, and then insists on finding it."""
+        key = f"remote.{self.name}.gcrypt-id"
+        is_new = self.is_encrypted and not self.repo.config(key)
+        try:
+            yield
+        except BaseException:
+            if is_new:
+                self.repo.git.ask("config", "--unset", key)
+            raise
 
     def make_default(self) -> None:
         """As hosts do on a first push. Else a clone of a new bare folder is empty."""
