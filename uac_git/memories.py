@@ -25,8 +25,10 @@ _NEW, _GONE = ".new-", ".gone-"
 
 
 class NoSuchUser(RepositoryError):
-    def __init__(self, user: str) -> None:
-        super().__init__(f"there is no user '{one_line(user, 80)}'; create it first")
+    """Its one argument is the user, so that it comes whole from another process."""
+
+    def __str__(self) -> str:
+        return f"there is no user '{one_line(self.args[0], 80)}'; create it first"
 
 
 class Memories:

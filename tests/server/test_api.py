@@ -131,10 +131,9 @@ def test_a_large_body_is_read_apart(api):
     chat = [said(f"I read page {n} of a long book.") for n in range(600)]
     answer = api.http.post(route("alice", "/messages"), json={"messages": chat})
     assert answer.json()["messages"] == 600
-    assert (
-        api.http.post(route("nobody", "/messages"), json={"messages": chat}).status_code
-        == 404
-    )
+    refused = api.http.post(route("nobody", "/messages"), json={"messages": chat})
+    assert refused.status_code == 404
+    assert refused.json()["error"] == "there is no user 'nobody'; create it first"
 
 
 def test_a_model_reads_behind_the_answer_and_after_a_restart(root, monkeypatch):

@@ -60,7 +60,7 @@ class Work:
                 return await to_thread.run_sync(job, limiter=room[kind])
             # A write that waits for a model needs no core meanwhile.
             asks = partial(self._on_memory, user, _asks_a_model)
-            if await to_thread.run_sync(asks, limiter=room["read"]) and kind == "write":
+            if kind == "write" and await to_thread.run_sync(asks, limiter=room["read"]):
                 return await to_thread.run_sync(job, limiter=room["model"])
             memories = self.memories
             apart = partial(_apart, memories.root, memories._options, user, work)
