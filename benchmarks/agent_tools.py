@@ -26,7 +26,7 @@ STATEMENTS = {
         {"name": "fig", "watered": "2025-06-01"},
     ),
 }
-_PLANTS = {
+PLANTS = {
     "op": "declare",
     "domain": "garden",
     "collection": "plants",
@@ -74,7 +74,7 @@ def typing(memory: Memory, statement: str) -> str:
         "facts": [left["fact"]],
         "values": [{"field": name, "value": value} for name, value in values.items()],
     }
-    edits = [_PLANTS, record] if collection == "plants" else [record]
+    edits = [PLANTS, record] if collection == "plants" else [record]
     assert call("apply", {"edits": edits, "skipped": others})["records"]
     return "\n".join(texts)
 

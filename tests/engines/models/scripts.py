@@ -1,17 +1,8 @@
 """Scripted replies about a garden, which no template knows."""
 
+from benchmarks.agent_tools import PLANTS
 from tests.shell import set_edit
 
-PLANTS = {
-    "op": "declare",
-    "domain": "garden",
-    "collection": "plants",
-    "name": "Plant",
-    "fields": [
-        {"name": "name", "type": "text", "required": True},
-        {"name": "watered", "type": "date"},
-    ],
-}
 THIRST = '''"""A plant has gone a week without water."""
 from datetime import date
 from domains.garden import plants
