@@ -50,6 +50,7 @@ _TEMPLATES.filters |= {
     "counted": count,
     "label": wording.name_of,
     "fields": wording.fields_in_words,
+    "unflagged": wording.flags_in_words,
     "subject": wording.subject_in_words,
     # For a field, whose value must come back as it went.
     "exact": lambda text: escape(storable(text)),

@@ -143,7 +143,9 @@ def _require(table: Table, chosen: Chosen) -> None:
             " another --collection"
         )
     if (day := chosen["date"]) and day.type != "date":
-        raise InputError(f"column {label(day)} holds no dates; --map date to another")
+        raise InputError(
+            f"column {label(day)} holds no dates; name another with --map date=COLUMN"
+        )
 
 
 def _rows(table: Table, chosen: Chosen) -> dict[int, Row]:
