@@ -7,6 +7,7 @@ import subprocess
 import sys
 from importlib import import_module
 
+import click
 import pytest
 
 from tests.shell import run, uac
@@ -35,10 +36,22 @@ def imported_by(*args):
     return {row.rpartition("|")[2].strip() for row in result.stderr.splitlines()}
 
 
-def test_help_imports_none_of_the_library():
-    ours = {name for name in imported_by("--help") if name.startswith("uac_git.")}
-    assert "uac_git.cli.root" in ours
-    assert all(name.startswith("uac_git.cli") for name in ours)
+def test_help_imports_neither_click_nor_the_library():
+    imported = imported_by("--help")
+    assert "uac_git.cli.help" in imported
+    assert not imported & {"click", "uac_git.model"}
+
+
+@pytest.mark.parametrize("columns", ["40", "66", "200"])
+def test_help_begins_as_click_would_have_it(monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", columns)
+    ctx = main.make_context("uac-git", ["status"])
+    click.Group.format_help(main, ctx, formatter := ctx.make_formatter())
+    shown = uac("--help").stdout
+    assert (
+        shown.partition("Start:")[0] == formatter.getvalue().partition("Commands:")[0]
+    )
+    assert shown == uac("-C", "alice", "-h").stdout == uac().stderr
 
 
 def test_a_check_imports_nothing_that_only_a_write_needs(alarmed):

@@ -3,11 +3,6 @@
 A summary is the first sentence of the command's docstring, and a test holds it so.
 """
 
-from collections.abc import Iterator, MutableMapping
-from importlib import import_module
-
-import click
-
 GROUPS = {
     "Start": {
         "init": ("starting", "Create an empty memory in ./NAME."),
@@ -132,29 +127,3 @@ _HIDDEN = {"hook": "hook", "agent-hook": "agents"}
 MODULES = _HIDDEN | {
     name: module for group in GROUPS.values() for name, (module, _) in group.items()
 }
-
-
-class LazyCommands(MutableMapping[str, click.Command]):
-    """Looking one up imports its module, whose decorators then add it here."""
-
-    def __init__(self) -> None:
-        self._commands: dict[str, click.Command | None] = dict.fromkeys(MODULES)
-
-    def __getitem__(self, name: str) -> click.Command:
-        if self._commands[name] is None:
-            import_module(f"uac_git.cli.{MODULES[name]}")
-        command = self._commands[name]
-        assert command, f"{MODULES[name]}.py has no command {name}"
-        return command
-
-    def __setitem__(self, name: str, command: click.Command) -> None:
-        self._commands[name] = command
-
-    def __delitem__(self, name: str) -> None:
-        del self._commands[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._commands)
-
-    def __len__(self) -> int:
-        return len(self._commands)
