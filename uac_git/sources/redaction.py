@@ -63,6 +63,8 @@ def redact(text: str) -> tuple[str, Counter[str]]:
     """The text with "[redacted password]" and the like, and how many of each kind."""
     found: Counter[str] = Counter()
     lowered = ODD_SPACE.sub(" ", text).lower()
+    if not _ANY_CUE.search(lowered):
+        return text, found
     for kind, cues, find in _FINDERS:
         # Most text has no cue, and a substring test is far cheaper than a pattern.
         if cues and not any(cue in lowered for cue in cues):
@@ -150,3 +152,12 @@ _FINDERS: list[tuple[str, tuple[str, ...], Callable[[str], Iterator[Span]]]] = [
     ("password", ("pass", "pwd", "pin ", "pin:", "pin="), _passwords),
     ("card number", (), _cards),
 ]
+# Most cells of a table have no cue, nor the start of a card's number.
+_ANY_CUE = re.compile(
+    "|".join(
+        [
+            r"[0-9]{4}[ -]?[0-9]{4}",
+            *(re.escape(c) for _, cues, _ in _FINDERS for c in cues),
+        ]
+    )
+)

@@ -11,13 +11,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from uac_git.model.errors import InputError, RepositoryError
 from uac_git.store.cache import CacheFile
 from uac_git.store.git import Git
-from uac_git.store.loose import LooseObjects
 from uac_git.store.tree import SETTINGS
+
+if TYPE_CHECKING:
+    from uac_git.store.loose import LooseObjects
 
 _LARGEST_SETTING = 1_000_000
 _BRANCH = re.compile(rb"ref: (refs/heads/[\w/-]+)\n")
@@ -55,7 +57,10 @@ class Repository:
         return Path(scratch)
 
     @cached_property
-    def objects(self) -> LooseObjects:
+    def objects(self) -> "LooseObjects":
+        # Commands that only read start sooner without it.
+        from uac_git.store.loose import LooseObjects
+
         asked = ("--show-object-format", "--git-path", "objects")
         algorithm, _, folder = self.git.text("rev-parse", *asked).partition("\n")
         return LooseObjects(self.root / folder, algorithm)

@@ -1,8 +1,9 @@
 """Warning that a log nears the size at which GitHub refuses a file."""
 
+import os
 from contextlib import suppress
 
-from uac_git.store.logs import ARCHIVE, EDITS, FACTS
+from uac_git.store.logs import ARCHIVE, is_log
 from uac_git.store.repository import Repository
 
 _MIB = 2**20
@@ -30,13 +31,13 @@ def new_size_warnings(repo: Repository) -> list[str]:
 
 def _large_logs(repo: Repository) -> dict[str, int]:
     """By the work tree, which follows HEAD, so that no log is read and no git run."""
-    months = sorted(file.name for file in (repo.root / ARCHIVE).glob("*.jsonl"))
     large = {}
-    for path in (FACTS, EDITS, *(f"{ARCHIVE}/{name}" for name in months)):
-        with suppress(OSError):
-            if (size := (repo.root / path).stat().st_size) > _NEAR:
-                large[path] = size
-    return large
+    for folder in ("", ARCHIVE):
+        with suppress(OSError), os.scandir(repo.root / folder) as files:
+            for file in files:
+                if file.name.endswith(".jsonl") and file.stat().st_size > _NEAR:
+                    large[os.path.join(folder, file.name)] = file.stat().st_size
+    return {path: large[path] for path in sorted(large) if is_log(path)}
 
 
 def _warning(path: str, size: int) -> str:

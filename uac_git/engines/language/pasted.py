@@ -77,7 +77,8 @@ def _is_spoken(text: str) -> bool:
 
 def _is_transcript(lines: str) -> bool:
     """People take turns and say "I" or "you". The headings of a note seldom do."""
-    turns = _TURN.findall(lines)
+    if len(turns := _TURN.findall(lines)) < 2:
+        return False
     labels = {label for label, _ in turns}
     signs = sum(_is_spoken(said) for _, said in turns) + 2 * (len(turns) - len(labels))
     is_note = GRAMMAR.headings.intersection(" ".join(labels).split())
@@ -119,6 +120,8 @@ def _introduces(lead: str, end: str, rest: str) -> bool:
 
 def _has_closing_request(lines: str) -> bool:
     """A text, and then a line or a sentence on what to do with it."""
+    if len(lines) <= _BLOCK:
+        return False
     last = "".join(_SENTENCE.findall(lines[-_SHORT:])[-1:])
     block, line = lines[: lines.rfind(last)], lines.rpartition("\n")[2]
     words = {*_words(line if len(line) < min(_SHORT, len(lines) / 2) else last)}
@@ -129,6 +132,8 @@ def _has_closing_request(lines: str) -> bool:
 
 def _is_set_apart(lines: str) -> bool:
     """One short line about a text, with an empty line between the two."""
+    if "\n\n" not in lines:
+        return False
     first, _, below = lines.partition("\n\n")
     above, _, last = lines.rpartition("\n\n")
     for line, block, is_first in ((first, below, True), (last, above, False)):
@@ -155,7 +160,8 @@ def _is_commission(lines: str) -> bool:
 def _is_narration(lines: str) -> bool:
     """Several sentences on what he or she did, with no "I" and no "today"."""
     words = WORD.findall(lines)
+    if sum(word in ("he", "she", "his", "her") for word in words) < 2:
+        return False
     tenses = Counter(map(tense_of, words))
     is_told = tenses["past"] > 2 + 3 * (tenses["present"] + tenses["future"])
-    is_theirs = sum(word in ("he", "she", "his", "her") for word in words) > 1
-    return is_told and is_theirs and not GRAMMAR.here_and_now & {*words}
+    return is_told and not GRAMMAR.here_and_now & {*words}

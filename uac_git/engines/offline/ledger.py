@@ -32,6 +32,12 @@ class Entry:
     def period(self, field: str) -> Period | None:
         return _parse(str(self.values.get(field)))
 
+    @cached_property
+    def days(self) -> Period:
+        """From its start to its end. Kept until its values change."""
+        start = self.period("start") or Period.of(1)
+        return Period(start.first, max(start, self.period("end") or start).last)
+
     def is_newer_than(self, when: Period | None) -> bool:
         """What ended long before the record was stated was some earlier one."""
         said = Period.parse(self.said[:10])
@@ -86,6 +92,7 @@ class Ledger:
             entry.said, entry.live = said, True
         else:
             entry.values = {**values, **entry.values}
+        vars(entry).pop("days", None)
         for key in _folded(entry.who, *self.keys(entry.values)):
             self._index[key].append(entry)
         fields = [FieldValue(name, value) for name, value in values.items()]

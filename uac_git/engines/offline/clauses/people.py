@@ -21,6 +21,8 @@ _USUAL = dict(pair.split("=") for pair in WORDS.nicknames)
 _RELATIONS = WORDS.relations.union(_USUAL)
 _FIRST_NAMES = frozenset(lines_of("first_names.txt")) - WORDS.not_names
 _NOT_NAMES = WORDS.vague | WORDS.clinicians | WORDS.things | TRAVEL.travel
+_OWN = WORDS.first_person | {"my", "our"}
+_PRONOUNS = _OWN | WORDS.third_person | WORDS.nobody
 _MENTION = re.compile(
     r"(?:(?P<owner>my|our|his|her|their|your|\w+'s) "
     rf"(?:(?:{'|'.join(WORDS.relation_modifiers)}|[\w-]+-old|[0-9]+) ){{0,4}})?"
@@ -57,6 +59,12 @@ def find_people(text: str, speaker: str, third: str | None) -> list[Mention]:
     people: list[Mention] = []
     for match in _MENTION.finditer(text.replace("’", "'")):
         word, name = fold(match[0]), match[0].removesuffix("'s")
+        if (
+            not match.lastgroup
+            and name.islower()
+            and _PRONOUNS.isdisjoint((name, word))
+        ):
+            continue
         relation = match["relation"] and fold(match["relation"])
         relation = _USUAL.get(relation, relation)
         who, end = None, match.end()
@@ -64,7 +72,7 @@ def find_people(text: str, speaker: str, third: str | None) -> list[Mention]:
             who, end = _relative(match, relation, speaker, third), match.end("relation")
         elif relation:
             who = match["name"] or _relative(match, relation, speaker, third)
-        elif word in WORDS.first_person | {"my", "our"} and name != "US":
+        elif word in _OWN and name != "US":
             who = speaker
         elif word in WORDS.third_person:
             who = third

@@ -1,6 +1,7 @@
 """Which trip a journey is, and when it starts and ends."""
 
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Literal
 
 from uac_git.engines.language.dates import find_dates
@@ -34,12 +35,13 @@ def record_journey(
 ) -> None:
     today, (start, end) = story[0].today, _dates(story, event)
     trips = _trips_to(place, who, start or end, ledger)
-    trips.sort(key=lambda trip: trip.values.get("status") == "cancelled")
     seen_from = (end if event in _PAST else None) or today
     slack = _SLACK_DAYS if start and start.days < 28 else 0
     near = start and Period(add_days(start.first, -slack), add_days(start.last, slack))
-    same = [trip for trip in trips if near and near.overlaps(_days(trip))]
-    same = same or [t for t in trips if _may_be(t, event, start, seen_from)]
+    same = [trip for trip in trips if near and near.overlaps(trip.days)]
+    if not (same or (start and event in _PAST)):
+        same = [trip for trip in trips if _may_be(trip, event, start, seen_from)]
+    same.sort(key=lambda trip: trip.values.get("status") == "cancelled")
     status = "idea" if event == "considers" else "booked"
     if event == "cancels":
         named = ledger.find(who, key_of(place.name))
@@ -67,22 +69,14 @@ def record_journey(
         ledger.set(None, where | when, *story, who=who)
 
 
-def _days(trip: Entry) -> Period:
-    return _between(str(trip.values.get("start")), str(trip.values.get("end")))
-
-
-@lru_cache(maxsize=4096)
-def _between(start: str, end: str) -> Period:
-    first = Period.parse(start) or Period.of(1)
-    return Period(first.first, max(first, Period.parse(end) or first).last)
-
-
 def _trips_to(place: Place, who: str, when: Days, ledger: Ledger) -> list[Entry]:
     """A trip to Tokyo is also "the Japan trip", and Kyoto on one of its days."""
     trips = ledger.find(who, key_of(place.name))
     named = set(trips)
-    for trip in [t for t in ledger.find(who, f"in {place.country}") if t not in named]:
-        other, days = places().get(keys(trip.values)[0], place), _days(trip)
+    for trip in filterfalse(
+        named.__contains__, ledger.find(who, f"in {place.country}")
+    ):
+        other, days = places().get(keys(trip.values)[0], place), trip.days
         is_during = when and max(when.days, days.days) < 28 and not days.gap(when)
         if is_during or "country" in (place.kind, other.kind):
             trips.append(trip)
@@ -91,9 +85,7 @@ def _trips_to(place: Place, who: str, when: Days, ledger: Ledger) -> list[Entry]
 
 def _may_be(trip: Entry, event: Event, start: Days, when: Days) -> bool:
     """Is it the trip that is meant, although its days are not the ones given?"""
-    if event in _PAST and start:
-        return False
-    days, status = _days(trip), trip.values.get("status")
+    days, status = trip.days, trip.values.get("status")
     if event in _PAST:
         is_recent = when and days.first <= when.last and days.gap(when) <= _LONGEST_DAYS
         return bool(is_recent) and status != "cancelled"
