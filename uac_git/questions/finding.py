@@ -6,18 +6,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
-from functools import cache
 
 import msgspec
 
 from uac_git.engines.language.words import fold
 from uac_git.model.doubts import Doubt, Respelling
-from uac_git.model.lines import DATA, Fact, Message
+from uac_git.model.lines import DATA, Fact
 from uac_git.questions.clashes import clashes
 from uac_git.questions.cues import ANY_ENDING
 from uac_git.questions.endings import endings
 from uac_git.questions.names import names_in
-from uac_git.questions.readings import is_risky, misspellings, unsure_readings
+from uac_git.questions.readings import misspellings, unsure_readings
 from uac_git.render.snapshot import Snapshot
 from uac_git.replay.state import State
 from uac_git.store.cache import CacheFile
@@ -34,10 +33,9 @@ class _Scan(msgspec.Struct):
     checksum: int = 0
     # The messages that name anything in the tables.
     naming: set[str] = set()
-    # Facts: of those messages, that may end things, and of long or pasted messages.
+    # The facts of those messages, and the facts that may end things.
     health: set[str] = set()
     endings: set[str] = set()
-    risky: set[str] = set()
 
 
 def find_doubts(
@@ -52,7 +50,7 @@ def find_doubts(
     found = [
         *clashes(state, state.live_facts(scan.health), day),
         *endings(state, state.live_facts(scan.endings), day),
-        *unsure_readings(state, scan.risky),
+        *unsure_readings(state),
         *misspellings(state, respellings),
     ]
     seen: dict[str, list[str]] = defaultdict(list)
@@ -82,7 +80,7 @@ def _scanned(head: Snapshot, saved: CacheFile, version: str) -> _Scan:
             scan = kept
     if not (news := log[scan.size :]):
         return scan
-    lines, known, risky = head.logs.lines, len(scan.naming), cache(is_risky)
+    lines, known = head.logs.lines, len(scan.naming)
     for name in _FACT_ID.findall(news):
         if not isinstance(fact := lines.get(name.decode()), Fact):
             continue
@@ -92,9 +90,6 @@ def _scanned(head: Snapshot, saved: CacheFile, version: str) -> _Scan:
             scan.endings.add(fact.id)
         if fact.message in scan.naming:
             scan.health.add(fact.id)
-        message = lines.get(fact.message)
-        if fact.engine != DATA and isinstance(message, Message) and risky(message.text):
-            scan.risky.add(fact.id)
     if len(scan.naming) > known:
         facts = (line for line in lines.values() if isinstance(line, Fact))
         scan.health = {fact.id for fact in facts if fact.message in scan.naming}

@@ -1,6 +1,7 @@
 """Is this right? Did you mean? Doubts about how one record was read."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from uac_git.engines.language.pasted import is_pasted
 from uac_git.model.doubts import Change, Doubt, Respelling, holds_until
@@ -16,15 +17,22 @@ _LONG_MESSAGE = 400
 _SHORTEST_PASTE = 60
 
 
-def is_risky(message: str) -> bool:
-    size = len(message)
-    return size > _LONG_MESSAGE or (size > _SHORTEST_PASTE and is_pasted(message))
+def unsure_readings(state: State) -> Iterator[Doubt]:
+    @cache
+    def is_risky(message: str) -> bool:
+        text = state.messages[message].text
+        return len(text) > _LONG_MESSAGE or (
+            len(text) > _SHORTEST_PASTE and is_pasted(text)
+        )
 
-
-def unsure_readings(state: State, risky: set[str]) -> Iterator[Doubt]:
-    """`risky` are the facts of the messages that are."""
-    for record in state.records.values() if risky else ():
-        if record.confirmed or not risky.issuperset(record.facts):
+    # Each step for all at once, which is several times faster among many records.
+    unconfirmed = [record for record in state.records.values() if not record.confirmed]
+    firsts = [state.facts[record.facts[0]].message for record in unconfirmed]
+    sizes = [len(state.messages[message].text) for message in firsts]
+    for record, size in zip(unconfirmed, sizes, strict=True):
+        if size <= _SHORTEST_PASTE or not all(
+            is_risky(state.facts[fact].message) for fact in record.facts
+        ):
             continue
         yield Doubt(
             make_id("q", "right", record.id),

@@ -223,8 +223,8 @@ def _is_not_from_today(match: re.Match[str]) -> bool:
 
 def forms_for(folded: str) -> Iterator[Form]:
     """Those that can be in it. One search for a hint spares several for a form."""
-    hinted = {hint for hint in _HINTS if re.search(hint, folded)}
-    return (form for form in _FORMS if form.hint in hinted)
+    hinted = {hint.pattern for hint in _HINTS if hint.search(folded)}
+    return (form for form in (_FORMS if hinted else ()) if form.hint in hinted)
 
 
 def _whole(pattern: str) -> str:
@@ -350,4 +350,4 @@ _FORMS = (
         _counted,
     ),
 )
-_HINTS = {form.hint for form in _FORMS}
+_HINTS = {re.compile(form.hint) for form in _FORMS}

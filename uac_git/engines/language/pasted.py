@@ -68,7 +68,8 @@ def starts_fiction(text: str) -> bool:
 
 
 def _words(sentence: str) -> list[str]:
-    return WORD.findall(_POLITE.sub("", sentence))
+    polite = _POLITE.match(sentence)
+    return WORD.findall(sentence[polite.end() if polite else 0 :])
 
 
 def _is_spoken(text: str) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
-from itertools import compress
+from itertools import accumulate, compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from uac_git.model import reference as tables
 _DATA = Path(__file__).parent / "data"
 _TOKEN = re.compile(r"\w+(?:['’.]\w+)*|[^\w\s.-]")
 _LONGEST_NAME = 5
+_FEW = 6
 _OPENING = 4
 _WORD_OPENING = re.compile(rf"(?<![a-z])[a-z]{{1,{_OPENING}}}")
 # What the marks in a word list's entries stand for.
@@ -59,11 +61,19 @@ class Place(NamedTuple):
 @cache
 def pattern(cue: Cue, then: str = r"(?!\w|'t)") -> re.Pattern[str]:
     """Finds any of the list's entries, as whole words and the longest first."""
-    choices = "|".join(
-        "".join(_MARKS.get(mark) or re.escape(mark) for mark in entry)
-        for entry in sorted(cue, key=lambda entry: (-len(entry), entry))
-    )
-    return re.compile(rf"(?<![\w'])(?:{choices}){then}")
+    entries = sorted(cue, key=lambda entry: (-len(entry), entry))
+    return re.compile(rf"(?<![\w']){_any_of(entries)}{then}")
+
+
+def _any_of(entries: list[str]) -> str:
+    """By first letter, as a pattern tries its branches one after the other."""
+    if len(entries) < _FEW or not all(entry[:1].isalpha() for entry in entries):
+        marked = ((_MARKS.get(mark) or re.escape(mark) for mark in e) for e in entries)
+        return f"(?:{'|'.join(map(''.join, marked))})"
+    rests = defaultdict(list)
+    for entry in entries:
+        rests[entry[0]].append(entry[1:])
+    return f"(?:{'|'.join(first + _any_of(rest) for first, rest in rests.items())})"
 
 
 @cache
@@ -73,8 +83,12 @@ def openings(cue: Cue) -> frozenset[str]:
 
 
 def openings_in(folded: str) -> set[str]:
-    words = _WORD_OPENING.findall(folded)
-    return {"", *(word[:size] for word in words for size in range(1, _OPENING + 1))}
+    return {""}.union(*map(_beginnings, _WORD_OPENING.findall(folded)))
+
+
+@lru_cache(maxsize=4096)
+def _beginnings(word: str) -> list[str]:
+    return list(accumulate(word))
 
 
 @lru_cache(maxsize=4096)

@@ -139,6 +139,9 @@ class Clause(Wording):
         """One part an item, as far as commas and "and" set them apart."""
         gaps = [_SEPARATOR.match(self.folded, a[1], b[0]) for a, b in pairwise(items)]
         cuts = [gap.span(1) for gap in gaps if gap]
+        if not cuts:
+            yield self
+            return
         earlier = self.earlier
         for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(self.text), 0)]):
             stated = range(max(0, self.stated.start - start), self.stated.stop - start)

@@ -23,6 +23,7 @@ _UNLISTED = re.compile(
     r"|\bprescribed(?: me)? ((?-i:[A-Z]\w+)|\w+(?:in|ol|ine|ide))\b",
     re.IGNORECASE,
 )
+_DIGIT = re.compile("[0-9]")
 _SALTS = HEALTH.salts.union(tables.reference("filler").COUNTER_IONS.split())
 # A number that counts doses, days or units is no part of a name.
 _COUNT = re.compile(
@@ -52,9 +53,11 @@ def spelled(name: Name) -> str:
 # Every clause nearby asks again.
 @lru_cache(maxsize=16)
 def drugs_in(clause: Clause) -> list[Name]:
-    text = _COUNT.sub("|", clause.text)
+    has_number = _DIGIT.search(clause.text)
+    text = _COUNT.sub("|", clause.text) if has_number else clause.text
     found = [_whole(text, n) for n in find_names(text, drugs(), clause.quoted_from)]
-    other = not found and _UNLISTED.search(clause.text, clause.quoted_from)
+    may_be_unlisted = not found and (has_number or "prescribed" in clause.folded)
+    other = may_be_unlisted and _UNLISTED.search(clause.text, clause.quoted_from)
     if other and is_specific(name := other[1] or other[2]):
         is_drug = name.lower() not in HEALTH.not_drugs
         return [Name(other.end() - len(name), other.end(), name)] if is_drug else []
