@@ -152,5 +152,5 @@ def test_finding_the_memory(memory, monkeypatch):
 def test_help_imports_nothing_heavy():
     imported = run(sys.executable, "-X", "importtime", "-m", "uac_git", "--help").stderr
     modules = {row.split("|")[-1].strip() for row in imported.split("\n")}
-    assert "click" in modules
+    assert "uac_git.cli.help" in modules
     assert not modules & {"lancedb", "anthropic", "mypy", "black", "git"}

@@ -326,7 +326,7 @@ class Memory:
         return operations.why.why(self._workspace, item)
 
     def diff(self, old: When = None, new: When = None) -> Diff:
-        """Between two revisions or days; by default, the last two regenerations."""
+        """Between two revisions or days; by default, the last structuring or edit."""
         return operations.diff.diff(self._workspace, old, new)
 
     def forget(self, *ids: str) -> WriteResult:

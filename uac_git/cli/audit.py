@@ -27,7 +27,7 @@ def why(item: str) -> None:
 @click.argument("new", metavar="[REV]", required=False)
 @json_option
 def diff(old: str | None, new: str | None) -> None:
-    """Show how records and rules changed; by default, in the last regeneration."""
+    """Show how records and rules changed; by default, the latest change."""
     result = open_memory().diff(old, new)
     emit(result, audit.render_diff(result))
 

@@ -80,7 +80,7 @@ GROUPS = {
         ),
         "diff": (
             "audit",
-            "Show how records and rules changed; by default, in the last regeneration.",
+            "Show how records and rules changed; by default, the latest change.",
         ),
         "verify": (
             "looking",

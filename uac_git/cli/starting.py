@@ -46,7 +46,7 @@ def init(
     emit(
         {"path": str(memory.path)},
         f"Created {memory.path}. Next:\n"
-        f"  {command} ingest chat.json\n"
+        f"  {command} ingest PATH   # a chat export, notes, a table or a calendar\n"
         f'  {command} remember "I\'m allergic to penicillin."\n\n'
         + advice(chosen_name(partial(local_setting, memory.path))),
     )

@@ -64,8 +64,10 @@ def _footer(records: RecordList, status: Status) -> Iterator[str]:
         )
     if unsure := sum(not record.confirmed for record in records):
         yield f"Unconfirmed: {unsure:,} (only the offline patterns have read them)."
-    if status.untyped or status.pending or status.withheld:
-        yield (
-            f"Not listed: {status.untyped:,} untyped, {status.pending:,} pending and"
-            f" {status.withheld:,} withheld. `uac-git search` finds what was said."
-        )
+    unlisted = {
+        "untyped (facts that gave no record)": status.untyped,
+        "pending (not read yet)": status.pending,
+        "withheld (records that lack a required field)": status.withheld,
+    }
+    if parts := [f"{number:,} {what}" for what, number in unlisted.items() if number]:
+        yield f"Not listed: {', '.join(parts)}. `uac-git search` finds what was said."

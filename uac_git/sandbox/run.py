@@ -114,7 +114,11 @@ class Sandbox:
 @cache
 def walls() -> dict[str, bool]:
     """Which of the sandbox's walls stand on this machine."""
-    request: dict[str, object] = {"modules": {}, "jobs": [("walls", "", {})]}
+    request: dict[str, object] = {
+        "modules": {},
+        "cache": "",
+        "jobs": [("walls", "", {})],
+    }
     [found] = _exchange(request, 1, unfiltered=True)
     return {} if isinstance(found, Finding) else dict(found)
 
