@@ -59,7 +59,7 @@ def wait_for_packing(folder: Path) -> None:
 
 
 def plain_commits(memory: Memory, write: Write, copy: Path) -> Iterator[float]:
-    """Each takes one write's files in a clone, with `git add` and `git commit`."""
+    """Each takes one write's files in a clone, with `git commit -a`."""
     git(memory.path, "clone", "--quiet", ".", str(copy))
     for n in range(5):
         before = git(memory.path, "rev-parse", "HEAD").decode().strip()
@@ -68,9 +68,8 @@ def plain_commits(memory: Memory, write: Write, copy: Path) -> Iterator[float]:
         for name in git(memory.path, "diff", "--name-only", before).decode().split():
             if (memory.path / name).exists():
                 shutil.copy(memory.path / name, copy / name)
-        yield seconds(
-            lambda _: (git(copy, "add", "-A"), git(copy, "commit", "-qm.")), n
-        )
+        git(copy, "add", "--intent-to-add", ".")
+        yield seconds(lambda _: git(copy, "commit", "-qam."), n)
     shutil.rmtree(copy)
 
 

@@ -35,6 +35,12 @@ def test_why_shows_what_a_value_replaced_and_diff_shows_the_change(memory):
         memory.why("zz")
 
 
+def test_diff_shows_the_latest_correction(alarmed):
+    [medicine] = alarmed.records("medications")
+    alarmed.update(medicine.id, {"name": "metformin"})
+    assert "name: amoxicillin -> metformin" in uac("diff").stdout
+
+
 def test_diff_names_rules(alarmed):
     assert "+ rule drug_allergy" in uac("diff").stdout
 
