@@ -7,11 +7,15 @@ from dataclasses import replace
 import msgspec
 import pytest
 
+from tests.replay.test_replay import BASE, OLD, A, declare, put
 from tests.shell import everywhere, git
 from uac_git import Memory
 from uac_git.model.pack import standard_pack
+from uac_git.model.schema import Field
 from uac_git.render import snapshot
 from uac_git.replay import checkpoint
+from uac_git.replay.replay import replay
+from uac_git.store import logs
 from uac_git.store.tree import read_tree
 from uac_git.workspace import workspace
 
@@ -53,6 +57,16 @@ def test_it_holds_after_news_retractions_and_older_lines(alarmed, saved):
     assert restored()
 
 
+def test_it_keeps_an_edit_that_was_made_to_fit_its_type():
+    clash = declare(2, Field("height", "text"))
+    lines = [*BASE, clash, put(3, A, [OLD], name="fig", height=2)]
+    files = logs.appended({}, lines)
+    state = replay(lines)
+    saved = checkpoint.dump(files, logs.parse(files), state)
+    assert state.histories[A][0].values["height"] == "2"
+    assert checkpoint.restore(saved, files).state == state
+
+
 def test_it_is_not_used_for_other_logs(alarmed, saved):
     facts = alarmed.path / "facts.jsonl"
     facts.write_text(facts.read_text().replace("quokka", "wombat"))
@@ -69,7 +83,7 @@ def test_it_is_not_used_by_other_code_or_when_damaged(saved, monkeypatch):
         patch.setattr(checkpoint, "_VERSION", "another")
         assert not restored()
     whole = saved.read_bytes()
-    for damaged in (b"", whole[:-9], whole.replace(b"quokka", b"wombat")):
+    for damaged in (b"", whole[:-9], whole.replace(b"penicillin", b"pineapples")):
         saved.write_bytes(damaged)
         assert not restored()
 
@@ -85,10 +99,10 @@ def test_it_can_hold_only_data(saved):
 def test_a_slow_writer_cannot_save_what_was_erased(alarmed, saved, monkeypatch):
     monkeypatch.setattr(workspace, "MANY_LINES", 0)
     slow = Memory("alice")._workspace
-    assert b"quokka" in saved.read_bytes() and slow.head().state
-    Memory("alice").erase(matching="quokka")
+    assert b"dentist" in saved.read_bytes() and slow.head().state
+    Memory("alice").erase(matching="dentist")
     slow.save_checkpoint()
-    assert b"quokka" not in everywhere(alarmed)
+    assert b"dentist" not in everywhere(alarmed)
 
 
 def test_other_code_does_not_trust_the_note_that_a_commit_is_sound(

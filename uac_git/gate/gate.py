@@ -1,7 +1,6 @@
 """The one check that every commit passes."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 from pathlib import Path
 
@@ -20,6 +19,18 @@ def gate(
 
     Unless it `descends` from them, it need not keep their lines.
     """
+    findings = [
+        Finding("files", path, None, reason)
+        for path, reason in after.tree.refused.items()
+        if not any(path in parent.tree.refused for parent in parents)
+    ]
+    for parent in parents if descends else ():
+        findings += removals(after, parent)
+    findings += log_findings(after, parents)
+    findings += _pack_findings(after, parents, cache)
+    # Another renderer's bytes can't be compared with ours.
+    if after.settings.renderer == RENDERER:
+        findings += _rendering_findings(after)
     changed = [
         path
         for path, data in after.code.items()
@@ -27,22 +38,7 @@ def gate(
         and after.files.get(path) == data
         and not any(parent.files.get(path) == data for parent in parents)
     ]
-    with ThreadPoolExecutor(1) as pool:
-        # It mostly waits for other processes.
-        code = pool.submit(code_findings, after.code, changed, cache, not parents)
-        findings = [
-            Finding("files", path, None, reason)
-            for path, reason in after.tree.refused.items()
-            if not any(path in parent.tree.refused for parent in parents)
-        ]
-        for parent in parents if descends else ():
-            findings += removals(after, parent)
-        findings += log_findings(after, parents)
-        findings += _pack_findings(after, parents, cache)
-        # Another renderer's bytes can't be compared with ours.
-        if after.settings.renderer == RENDERER:
-            findings += _rendering_findings(after)
-        return findings + code.result()
+    return findings + code_findings(after.code, changed, cache, whole=not parents)
 
 
 def _pack_findings(

@@ -95,7 +95,7 @@ def leading_date(text: str) -> str | None:
     return found[1] if found else None
 
 
-@lru_cache(1 << 16)
+@lru_cache(4096)
 def read_date(text: str, order: DateOrder) -> Moment | None:
     """None if there is no such day with its numbers in that order."""
     with suppress(ValueError, OverflowError, Warning):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, cast
 
@@ -20,6 +21,8 @@ _HEADER = (
 )
 _SIGNED = re.compile(rb"# uac-git: (standard|pack|model) rule ([0-9a-f]{8})\..*\n")
 _DOCSTRING = re.compile(r'\A(?:#.*\n|\n)*"""\s*(.*?)(?:"""|\n)')
+# So that all snapshots share one copy of each table.
+_encoded = lru_cache(maxsize=64)(str.encode)
 
 
 def due_rules(pack: Pack, state: State, filled: Collection[str]) -> list[PackRule]:
@@ -113,7 +116,7 @@ def reference_for(pack: Pack, rules: Mapping[str, bytes]) -> dict[str, bytes]:
         for path in imported_tables(sources.pop()):
             if path not in modules and path in pack.reference:
                 sources.append(pack.reference[path])
-                modules[path] = sources[-1].encode()
+                modules[path] = _encoded(sources[-1])
     if modules:
         modules["reference/__init__.py"] = b""
     return modules

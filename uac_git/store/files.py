@@ -9,7 +9,11 @@ from pathlib import Path
 
 
 def replace_file(
-    path: Path, data: bytes, scratch: Path, mode: int = 0o666, durable: bool = False
+    path: Path,
+    data: bytes | list[bytes],
+    scratch: Path,
+    mode: int = 0o666,
+    durable: bool = False,
 ) -> None:
     """All at once. A symlink at `path` is replaced, never followed."""
     scratch.mkdir(parents=True, exist_ok=True)
@@ -17,7 +21,7 @@ def replace_file(
     partial = scratch / f"partial-{secrets.token_hex(8)}"
     try:
         with open(os.open(partial, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

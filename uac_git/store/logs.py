@@ -61,11 +61,13 @@ def is_among(path: str, raw: bytes, ids: Container[str]) -> bool:
         return False
 
 
-def parse(files: Files) -> Logs:
+def parse(files: Files, sizes: Mapping[str, int] | None = None) -> Logs:
+    """With `sizes`, only those logs and only so much of each."""
     lines: dict[str, Line] = {}
     unreadable: list[Finding] = []
-    for path in filter(is_log, files):
-        for line in _lines_of(path, files[path], unreadable):
+    for path in filter(is_log, files if sizes is None else sizes):
+        data = files[path] if sizes is None else files[path][: sizes[path]]
+        for line in _lines_of(path, data, unreadable):
             # Two clones can word one fact differently. Every clone picks the same one.
             known = lines.setdefault(line.id, line)
             if known is not line and encode(line) < encode(known):

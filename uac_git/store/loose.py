@@ -16,6 +16,8 @@ from uac_git.store.tree import Files
 
 _WORTH_KEEPING = 200_000
 _PIECE = 4 << 20
+# Each thread keeps memory of its own, long after it has freed it.
+_THREADS = 2
 _ZLIB_HEADER, _LAST_BLOCK = b"\x78\x01", b"\x03\x00"
 
 
@@ -34,7 +36,7 @@ class LooseObjects:
             blob, header = blob_id(data, self.algorithm), blob_header(data)
             checksum = zlib.adler32(data, zlib.adler32(header)).to_bytes(4, "big")
             pieces = [_deflated(header), *self._pieces(path, data), _LAST_BLOCK]
-            loose = b"".join([_ZLIB_HEADER, *pieces, checksum])
+            loose = [_ZLIB_HEADER, *pieces, checksum]
             file = self.folder / blob[:2] / blob[2:]
             try:
                 replace_file(file, loose, scratch, mode=0o444, durable=True)
@@ -43,7 +45,7 @@ class LooseObjects:
                 replace_file(file, loose, scratch, mode=0o444, durable=True)
             return blob
 
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(_THREADS) as pool:
             return dict(zip(files, pool.map(store, files), strict=True))
 
     def _pieces(self, path: str, data: bytes) -> list[bytes]:
@@ -52,7 +54,7 @@ class LooseObjects:
             old, pieces = b"", []
         starts, view = range(len(old), len(data), _PIECE), memoryview(data)
         news = [view[start : start + _PIECE] for start in starts]
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(_THREADS) as pool:
             pieces += (pool.map if len(news) > 1 else map)(_deflated, news)
         if path.endswith(".jsonl") and len(data) > _WORTH_KEEPING:
             self._logs[path] = data, pieces
