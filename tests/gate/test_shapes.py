@@ -7,7 +7,7 @@ import pytest
 
 from uac_git import GateError
 from uac_git.gate import passed, samples
-from uac_git.gate.code import code_findings
+from uac_git.gate.code import change_findings, code_findings
 from uac_git.gate.formatting import layout_findings
 from uac_git.gate.typecheck import mypy_findings
 from uac_git.model.ids import make_id
@@ -74,6 +74,23 @@ def test_a_fault_among_records_that_passed_is_found_at_its_line(memory):
     for path, data in zip(paths, files, strict=True):
         found = samples.sampled_findings(code | {TRAVEL: data}, [TRAVEL], cache)
         assert found[0].line == next(f.line for f in whole if f.file == path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        FAULTS[0],
+        (b"Date(2020, 1, 1)", b"Date(2020, 2, 30)"),
+        (b'destination="Rome"', b"destination='Rome'"),
+        (b"list[Trip]", b"list[Passport]"),
+    ],
+)
+def test_a_change_is_judged_as_its_whole_file_would_be(memory, old, new):
+    cache, before, after = memory.path / ".git/uac", trips(10), trips(20)
+    assert change_findings(before, after, [TRAVEL], cache) == []
+    after[TRAVEL] = spoilt(after[TRAVEL], old, new, random.Random(0))
+    found = change_findings(before, after, [TRAVEL], cache)
+    assert found == code_findings(after, [TRAVEL], cache) != []
 
 
 def test_a_refusal_is_not_remembered_as_a_pass(memory):

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from uac_git.gate.formatting import MAX_RULE_BYTES, layout_findings
+from uac_git.gate.outline import additions
 from uac_git.gate.samples import sampled_findings
 from uac_git.gate.typecheck import mypy_findings
 from uac_git.model.results import Finding
@@ -32,6 +33,21 @@ def code_findings(
         typed = pool.submit(typecheck, code, ours, cache)
         layout = layout_findings({path: code[path] for path in ours}, cache)
         return [*loaded.result(), *typed.result(), *layout]
+
+
+def change_findings(
+    before: Files, code: Files, paths: Sequence[str], cache: Path
+) -> list[Finding]:
+    """Where only records differ from `before`, which passed, the new ones will do."""
+    news = {
+        path: added
+        for path in paths
+        if path in before and (added := additions(path, before[path], code[path]))
+    }
+    if len(news) == len(paths) and not code_findings({**code, **news}, paths, cache):
+        return []
+    # Also after a fault in those, so that it is named by its line in the real file.
+    return code_findings(code, paths, cache)
 
 
 def _outermost(paths: Sequence[str]) -> list[str]:

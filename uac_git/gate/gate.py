@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from uac_git.gate.code import code_findings
+from uac_git.gate.code import change_findings, code_findings
 from uac_git.gate.logs import log_findings, removals
 from uac_git.gate.packs import pack_findings
 from uac_git.model.results import Finding
@@ -38,7 +38,9 @@ def gate(
         and after.files.get(path) == data
         and not any(parent.files.get(path) == data for parent in parents)
     ]
-    return findings + code_findings(after.code, changed, cache, whole=not parents)
+    if not parents:
+        return findings + code_findings(after.code, changed, cache, whole=True)
+    return findings + change_findings(parents[0].files, after.code, changed, cache)
 
 
 def _pack_findings(

@@ -5,8 +5,10 @@ alike. Whatever is not plainly a record stays in the frame, and is judged as it 
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 # A call such as Trip(…), with the remark above it that says where it came from.
 _RECORD = re.compile(
@@ -34,8 +36,27 @@ class Outline:
     def frame(self) -> str:
         return "".join(record.above for record in self.records) + self.end
 
+    def placed(self) -> Iterator[tuple[int, Listed]]:
+        """Each record with its place in the frame, which tells the list it is in."""
+        places = accumulate(len(record.above) for record in self.records)
+        return zip(places, self.records, strict=True)
+
 
 def outline_of(path: str, data: bytes) -> Outline:
     source = data.decode(errors="surrogateescape")
     *pieces, end = _RECORD.split(source) if path.startswith("domains/") else [source]
     return Outline(list(map(Listed, pieces[::3], pieces[1::3], pieces[2::3])), end)
+
+
+def additions(path: str, before: bytes, after: bytes) -> bytes | None:
+    """The file without the records that it had before. None if its frame changed."""
+    old, new = outline_of(path, before), outline_of(path, after)
+    if old.frame != new.frame:
+        return None
+    known = {(place, record.remark, record.call) for place, record in old.placed()}
+    pieces = []
+    for place, record in new.placed():
+        pieces.append(record.above)
+        if (place, record.remark, record.call) not in known:
+            pieces += [record.remark, record.call]
+    return "".join([*pieces, new.end]).encode(errors="surrogateescape")

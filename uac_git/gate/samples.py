@@ -100,8 +100,6 @@ def _shapes(outline: Outline, choices: set[str]) -> Iterator[tuple[Listed, str]]
             return "0"
         return value[0] if value[0] in choices else '""'
 
-    place = 0
-    for record in outline.records:
-        place += len(record.above)
+    for place, record in outline.placed():
         call = _STRINGS.sub('"",', _VALUE.sub(blank, record.call))
         yield record, f"{place} {call}"
