@@ -26,6 +26,8 @@ class Layout:
     # What the owner last gave with --map.
     mapping: dict[str, str]
     signs: set[str]
+    # Each mapping that it has had, starting with none.
+    history: list[dict[str, str]]
 
 
 def layout_of(head: Snapshot, collection: str, table: Table) -> Layout:
@@ -33,11 +35,13 @@ def layout_of(head: Snapshot, collection: str, table: Table) -> Layout:
     names = sorted(column.name for column in table.columns if column.title)
     thread = make_id("c", SOURCE, collection, names or len(table.columns))
     mapping, signs = {}, set()
+    history: list[dict[str, str]] = [{}]
     for message in head.state.messages.values():
         if message.conversation == thread:
             mapping = {k: str(v) for k, v in row_values(message.text).items()}
             signs.add(mapping.pop(_SHOWN, ""))
-    return Layout(collection, thread, mapping, signs - {""})
+            history += [mapping] * (mapping not in history)
+    return Layout(collection, thread, mapping, signs - {""}, history)
 
 
 def remember_layout(

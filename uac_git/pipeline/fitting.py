@@ -78,7 +78,9 @@ def earlier_fits(
 ) -> list[tuple[str, Table]]:
     """The other ways in which this very table may have been stored."""
     found = [(kind.collection, table)] if fitted.is_mapped else []
-    if fitted.mapping != layout.mapping:
-        with suppress(InputError):
-            found += fit(table, kind, layout, {}, True).tables.items()
+    for mapping in layout.history:
+        if mapping != fitted.mapping:
+            with suppress(InputError):
+                then = fit(table, kind, replace(layout, mapping={}), mapping, True)
+                found += then.tables.items()
     return found

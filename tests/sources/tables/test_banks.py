@@ -25,7 +25,7 @@ UNCLEAR = "Day,Details,Value\n2025-06-02,Oak,-5.00\n2025-06-03,Elm,7.00\n"
 
 def fitted(text, **given):
     [table] = read_tables(text, "bank.csv", Settings(date_order="dmy"), False)
-    layout = Layout(PAYMENTS, "", {}, set())
+    layout = Layout(PAYMENTS, "", {}, set(), [])
     return fit(table, standard_pack().types[PAYMENTS], layout, given, True).tables
 
 
@@ -158,6 +158,29 @@ def test_another_mapping_replaces_the_rows_that_it_reads_differently(memory):
     memory.undo()
     assert spent(memory) == [("Elm", 7)]
     assert ingest(memory, "a.csv", UNCLEAR, collection=PAYMENTS).commits == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_mappings_only_the_last_one_counts(memory, seed):
+    def stored(*mappings):
+        for mapping in mappings:
+            ingest(memory, "a.csv", CARD, collection=PAYMENTS, map=mapping)
+        return spent(memory), spent(memory, OTHERS)
+
+    right = stored({})
+    chance, wrong = random.Random(seed), [{}, {"payee": "Category"}, {"date": "Posted"}]
+    for columns in chance.sample(wrong, 3):
+        stored({**columns, "spending": chance.choice(["positive", "negative"])})
+    last = {"spending": "negative", "payee": "Description", "date": "Trans. Date"}
+    assert stored(last) == right
+
+
+def test_a_mapping_that_a_later_download_corrected_mends_an_earlier_one(memory):
+    ingest(memory, "a.csv", UNCLEAR, collection=PAYMENTS, map={"spending": "positive"})
+    later = "Day,Details,Value\n2025-07-02,Fir,-2.00\n2025-07-03,Yew,1.00\n"
+    ingest(memory, "b.csv", later, collection=PAYMENTS, map={"spending": "negative"})
+    ingest(memory, "a.csv", UNCLEAR, collection=PAYMENTS)
+    assert spent(memory) == [("Fir", 2), ("Oak", 5)]
 
 
 def test_a_plain_list_of_payments_is_stored_as_it_stands(memory):
