@@ -96,8 +96,11 @@ def test_the_users_edits_are_never_overwritten(alarmed):
     with pytest.raises(RepositoryError, match="domains/health.py has uncommitted"):
         alarmed.remember("I'm allergic to latex.")
     assert health.read_text() == "# mine\n" and alarmed.status().pending == 1
+    [ignored] = alarmed.check().errors
+    assert ignored.file == "domains/health.py" and "changed by hand" in ignored.message
 
     git(alarmed, "restore", "domains/health.py")
+    assert alarmed.check().errors == []
     alarmed.structure()
     assert alarmed.query("len(allergies)").value == 2
     assert git(alarmed, "status", "--porcelain") == "A  notes.txt"

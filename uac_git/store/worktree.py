@@ -11,7 +11,7 @@ from uac_git.store.blobs import read_files
 from uac_git.store.files import is_plain_file, replace_file
 from uac_git.store.git import Git
 from uac_git.store.repository import Repository
-from uac_git.store.tree import Changes, is_ours
+from uac_git.store.tree import Changes, Files, is_ours
 
 _PIECE = 1 << 18
 
@@ -76,9 +76,11 @@ def refuse_edited(repo: Repository, base: str, changes: list[Difference]) -> Non
                 if change.before is None
                 else f"run `git restore -SW {path}`"
             )
+            # The gate would refuse a commit of a generated file.
+            keep = "" if path.startswith("domains/") else "commit them, or "
             raise RepositoryError(
                 f"{path} has uncommitted changes that this would overwrite; "
-                f"commit them, or {fix} in {repo.root}"
+                f"{keep}{fix} in {repo.root}"
             )
 
 
@@ -99,16 +101,16 @@ def update(repo: Repository, git: Git, changes: list[Difference]) -> None:
     git.run("update-index", "-z", "--index-info", stdin=os.fsencode(entries))
 
 
-def rules_on_disk(repo: Repository) -> dict[str, bytes]:
-    """What constraints/ holds on disk, committed or not."""
-    folder = repo.root / "constraints"
-    if folder.is_symlink():
+def edited_code(repo: Repository, folder: str, committed: Files) -> dict[str, bytes]:
+    """The Python files directly in this folder that are not as committed."""
+    if (repo.root / folder).is_symlink():
         return {}
-    return {
-        f"constraints/{file.name}": file.read_bytes()
-        for file in folder.glob("*.py")
-        if is_ours(f"constraints/{file.name}") and is_plain_file(file)
+    found = {
+        path: file.read_bytes()
+        for file in (repo.root / folder).glob("*.py")
+        if is_ours(path := f"{folder}/{file.name}") and is_plain_file(file)
     }
+    return {path: data for path, data in found.items() if committed.get(path) != data}
 
 
 def _is_edited(repo: Repository, change: Difference) -> bool:

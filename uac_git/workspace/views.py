@@ -10,7 +10,7 @@ from uac_git.reports.markdown import render_failure, render_markdown
 from uac_git.store.files import replace_file
 from uac_git.store.history import last_whole
 from uac_git.store.transaction import finish_interrupted, is_updating
-from uac_git.store.worktree import rules_on_disk
+from uac_git.store.worktree import edited_code
 from uac_git.workspace.alerts import evaluate
 from uac_git.workspace.packs import with_given
 from uac_git.workspace.questions import with_questions
@@ -58,11 +58,19 @@ def as_it_stands(workspace: Workspace) -> tuple[Snapshot, list[Finding]]:
     commit = repo.head()
     snapshot = workspace.keep(commit, workspace.read(commit))
     damage = lost_findings(repo, commit, snapshot, last_whole(repo))
-    drafts = {
-        p: d for p, d in rules_on_disk(repo).items() if snapshot.files.get(p) != d
-    }
+    drafts = edited_code(repo, "constraints", snapshot.files)
+    ignored = edited_code(repo, "domains", snapshot.files).keys() & snapshot.files
     # During a write, the work tree is not this commit's.
-    if drafts and not is_updating(repo) and repo.head() == commit:
+    if (drafts or ignored) and not is_updating(repo) and repo.head() == commit:
         snapshot = snapshot.changed(drafts)
+        damage += map(_ignored_edit, sorted(ignored))
     snapshot, refusals = with_given(workspace, snapshot)
     return snapshot, damage + refusals
+
+
+def _ignored_edit(path: str) -> Finding:
+    reason = (
+        "was changed by hand, but it is generated, so no rule sees the change; run"
+        f" `git restore -SW {path}`, and correct records with `uac-git edit`"
+    )
+    return Finding("rendering", path, None, reason)
