@@ -1,6 +1,7 @@
 """Carrying a memory between machines."""
 
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.shell import everywhere, fingerprint, git, run, uac
-from uac_git import GateError, Memory, RepositoryError
+from uac_git import GateError, InputError, Memory, RepositoryError
 from uac_git.store.files import locked
 from uac_git.store.remotes import Remote
 
@@ -122,6 +123,29 @@ def test_a_rewound_remote_is_refused_until_you_say_so(memory, clone):
 def test_another_persons_memory_is_refused(memory, clone):
     with pytest.raises(RepositoryError, match="the memory of alice"):
         Memory.init("bob").sync("remote.git")
+    assert git(Memory("bob"), "remote") == ""
+
+
+def test_another_project_is_refused_and_the_right_remote_is_then_the_usual(memory):
+    run("git", "init", "--initial-branch=main", "project")
+    identity = ("-c", "user.name=a", "-c", "user.email=a@example.org")
+    run("git", "-C", "project", *identity, "commit", "--allow-empty", "-m", "start")
+    with pytest.raises(RepositoryError, match="something other than a memory"):
+        memory.sync("project")
+    run("git", "init", "--bare", "remote.git")
+    memory.sync("remote.git")
+    assert memory.sync().notes == ["In step with origin."]
+
+
+def test_a_restored_export_does_not_sync_with_its_bundle(memory):
+    shutil.unpack_archive(memory.export("all.zip"), "all")
+    run("git", "clone", "all/memory.bundle", "back")
+    restored = Memory("back")
+    with pytest.raises(InputError, match="name a remote"):
+        restored.sync()
+    run("git", "init", "--bare", "remote.git")
+    restored.sync("remote.git")
+    assert restored.sync().notes[0].startswith("In step with")
 
 
 @pytest.mark.parametrize("fetched", [False, True])

@@ -21,7 +21,7 @@ from uac_git.store.erasures import (
 )
 from uac_git.store.remotes import Remote, last_shared
 from uac_git.store.settings import UPGRADE
-from uac_git.store.tree import unsafe_paths
+from uac_git.store.tree import SETTINGS, unsafe_paths
 from uac_git.workspace.merging import other_files, rid_of, united
 from uac_git.workspace.repair import lost_findings
 from uac_git.workspace.rewrite import rewrite
@@ -136,7 +136,12 @@ def _take_in(
     common = git.ask("merge-base", ours, theirs)
     if theirs != ours:
         checked = rid_of(incoming, erased) if they_are_stale else incoming
-        _refuse_unsound(remote, head, checked, theirs, common, erased, workspace)
+        try:
+            _refuse_unsound(remote, head, checked, theirs, common, erased, workspace)
+        except (GateError, RepositoryError):
+            if remote.is_new:
+                git.ask("remote", "remove", remote.name)
+            raise
     if they_are_stale and repo.is_shallow():
         raise RepositoryError(
             f"{remote.name} holds erased lines, and this shallow clone would cut off"
@@ -180,6 +185,8 @@ def _refuse_unsound(
     workspace: Workspace,
 ) -> None:
     repo, refusal = remote.repo, f"{remote.name} is refused, and nothing was changed"
+    if SETTINGS not in incoming.files:
+        raise RepositoryError(f"{refusal}: it holds something other than a memory")
     try:
         settings = incoming.settings
     except RepositoryError as error:

@@ -31,6 +31,8 @@ class Remote:
     repo: Repository
     name: str
     branch: str
+    # Whether this command added it.
+    is_new: bool = False
 
     @classmethod
     def find(cls, repo: Repository, given: str | None) -> "Remote":
@@ -38,12 +40,15 @@ class Remote:
         branch = repo.git.text("symbolic-ref", "--short", "HEAD")
         names = repo.git.text("remote").split()
         if given is None:
+            # A memory that was restored from an export has its bundle for a remote.
+            urls = {name: repo.config(f"remote.{name}.url") or "" for name in names}
+            usable = [name for name in names if not urls[name].endswith(".bundle")]
             usual = [
                 repo.config(f"branch.{branch}.remote"),
                 "origin",
-                *names[: len(names) == 1],
+                *usable[: len(usable) == 1],
             ]
-            given = next((name for name in usual if name in names), None)
+            given = next((name for name in usual if name in usable), None)
         if not given or given.startswith("-") or not given.isprintable():
             raise InputError("name a remote to sync with: `uac-git sync URL`")
         if given not in names:
@@ -58,7 +63,7 @@ class Remote:
             if given not in names:
                 _network(repo).run("ls-remote", "--", url, "HEAD")
                 repo.git.run("remote", "add", given, url)
-        return cls(repo, given, branch)
+        return cls(repo, given, branch, given not in names)
 
     @property
     def tracking(self) -> str:
