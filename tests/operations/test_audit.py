@@ -111,3 +111,19 @@ def test_a_table_never_turns_rules_off_unnoticed(memory):
     memory.undo()
     assert not memory.check().disabled
     assert memory.remember("I went to Peru in 2019.").records
+
+
+def test_adding_a_rule_says_what_it_replaces_and_what_cannot_come_back(memory):
+    source = "from uac import Alert\ndef check(today: object) -> list[Alert]: return []"
+    for name in ("drug_allergy", "mine"):
+        Path(f"{name}.py").write_text(source)
+    assert "standard rule drug_allergy" in memory.add_rule("drug_allergy.py").notes[0]
+    assert memory.add_rule("mine.py").notes == ["Added the rule mine."]
+    memory.remove_rule("mine")
+    with pytest.raises(InputError, match="rule add mine.py"):
+        memory.add_rule("mine")
+
+
+def test_an_unclear_day_asks_for_no_option_that_the_command_lacks(memory):
+    with pytest.raises(InputError, match="month first; write it like"):
+        memory.check(today="03/04/2025")

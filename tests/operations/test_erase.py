@@ -26,7 +26,9 @@ def test_it_goes_from_history_refs_caches_and_views(alarmed):
     assert fingerprint(alarmed) == before
 
     done = uac("erase", "--matching", "QUOKKA", "--yes")
-    assert "the text is not there" in done.stdout and "Out of reach" in done.stdout
+    assert (
+        "the text is in none of yours" in done.stdout and "Out of reach" in done.stdout
+    )
     assert b"quokka" not in everywhere(alarmed) and b"sister knows" not in everywhere(
         alarmed
     )
@@ -77,3 +79,9 @@ def test_a_kill_before_the_purge_is_finished_by_the_next_command(memory):
     assert [line["kind"] for line in log_lines(memory, "edits.jsonl")][
         -1
     ] == "tombstone"
+
+
+def test_a_name_in_the_drug_tables_is_no_trace_of_the_owner(memory):
+    memory.remember("I'm allergic to clindamycin. I take ibuprofen.")
+    assert b"clindamycin" in (memory.path / "reference/drugs.py").read_bytes()
+    assert memory.erase(matching="clindamycin").leftovers == []

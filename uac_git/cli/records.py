@@ -73,5 +73,6 @@ def export(file: Path) -> None:
     path = open_memory().export(file)
     emit(
         {"path": str(path)},
-        f"Wrote {path}. To restore: unzip it, then `git clone memory.bundle NAME`.",
+        f"Wrote {path.resolve()}. To restore: unzip it, then `git clone memory.bundle"
+        " NAME`.",
     )

@@ -26,7 +26,7 @@ def review(ctx: click.Context, question: str | None, answer: str | None) -> None
     memory = open_memory()
     if question is not None:
         if (yes := _ANSWERS.get((answer or "").strip().lower())) is None:
-            raise InputError("after the question's id, say yes or no")
+            raise InputError("give a question's id, and then yes or no")
         report(memory.answer(question, yes))
     elif sys.stdin.isatty() and sys.stdout.isatty() and not ctx.meta.get("json"):
         _go_through(memory)

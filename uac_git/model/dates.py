@@ -54,6 +54,7 @@ DATE = (
 # "Tuesday 4 March", and "March 2025" or "2025"
 YEARLESS = rf"{_WEEKDAY}(?:{_DAY} {_ROUGH_MONTH}|{_ROUGH_MONTH} {_DAY})"
 YEAR = rf"(?:{_ROUGH_MONTH} )?((?:19|20)\d\d)"
+_ORDER_OPTION = "pass --date-order dmy or mdy, or "
 
 
 class AmbiguousDate(InputError):
@@ -169,7 +170,7 @@ def read_moment(value: object, order: DateOrder | None = None) -> Moment | None:
         if moment and other and moment != other:
             raise AmbiguousDate(
                 f"'{one_line(text, 60)}' can be day first or month first; "
-                "pass --date-order dmy or mdy, or write it like 2025-03-04"
+                f"{_ORDER_OPTION}write it like 2025-03-04"
             )
         moment = moment or other
     return moment if moment and 1000 <= moment.year <= 9000 else None
@@ -183,7 +184,11 @@ def parse_moment(value: object, order: DateOrder | None = None) -> Moment:
 
 
 def parse_day(value: object, settings: Settings) -> date:
-    moment = parse_moment(value, settings.date_order)
+    try:
+        moment = parse_moment(value, settings.date_order)
+    except AmbiguousDate as error:
+        # Only the commands that read files have that option.
+        raise AmbiguousDate(str(error).replace(_ORDER_OPTION, "")) from None
     return moment.date() if isinstance(moment, datetime) else moment
 
 

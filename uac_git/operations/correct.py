@@ -47,7 +47,7 @@ def update(
         write.notes += redaction_notes(redacted)
         [record] = _store(write, "edit", [prefix], author, edit)
         # The edit confirms all of it, so the owner should see all of it.
-        if now := write.head().state.find(record.id):
+        if write.commits and (now := write.head().state.find(record.id)):
             write.notes.append(f"{now.collection} {now.id} is now: {summary(now)}")
     return write.result
 

@@ -74,6 +74,12 @@ def _add_file(workspace: Workspace, file: Path) -> WriteResult:
         if after.files != head.files:
             verb = "replaced" if path in head.files else "added"
             write.commit_snapshot(head, after, f"rule: 1 rule {verb}")
+            write.notes.append(
+                f"Yours now runs in place of the standard rule {name}. To have both,"
+                " run `uac-git undo`, and add the file under another name."
+                if name in head.pack.rules
+                else f"{verb.capitalize()} the rule {name}."
+            )
     return write.result
 
 
@@ -86,6 +92,11 @@ def _restore(workspace: Workspace, name: str) -> WriteResult:
             draft = Draft(head, OWNERS_EDIT)
             draft.add(Supersede, targets=(removal.id,))
             after = up_to_date(head.with_lines(draft.lines))
+            if name not in head.pack.rules and name not in after.state.rules:
+                raise InputError(
+                    f"{name} was a file of your own; add that again, with `uac-git rule"
+                    f" add {name}.py`"
+                )
             write.commit_snapshot(head, after, "rule: 1 removal taken back")
     return write.result
 

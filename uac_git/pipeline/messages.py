@@ -24,7 +24,7 @@ def remarks(admitted: Admitted, arrived: int, settings: Settings) -> list[str]:
         "already stored": arrived - len(days),
         "replaced, as the owner or the date was corrected": len(admitted.replaced),
         "undated, so ranked oldest; ingest again with --date to date them": undated,
-        "dated in the future, so later than all said until then": sum(
+        "dated in the future, so outranking whatever you say before that day": sum(
             (d or "") > tomorrow for d in days
         ),
     }

@@ -103,7 +103,12 @@ class _Planner:
             )
         else:
             self._store(name, table)
-            if not name.startswith(OTHERS) and is_statement(table):
+            if table.series is not None and name != EVENTS:
+                self.planned.notes.append(
+                    f"No standard rule sees events in {name}. To have them checked,"
+                    " import the calendar without --collection."
+                )
+            elif not name.startswith(OTHERS) and is_statement(table):
                 self.planned.notes.append(statement_hint(table, self.options.flags))
 
     def _add_standard(self, table: Table, standard: RecordType) -> None:

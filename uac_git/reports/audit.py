@@ -11,8 +11,8 @@ from uac_git.reports.wording import MARKS, attribution
 
 _OUT_OF_REACH = (
     "Out of reach: backups, clones that never sync, what a model was sent, and old"
-    " objects that a git host or a bare remote keeps. Run `uac-git sync` to erase it"
-    " from the remote's branch, and from each clone when it next syncs."
+    " objects that a git host or a bare remote keeps. If you have a remote,"
+    " `uac-git sync` erases it there, and from each clone when it next syncs."
 )
 
 
@@ -104,5 +104,5 @@ def _leftovers(erasure: Erasure, by_id: bool) -> str:
             " with --matching."
         )
     if not erasure.leftovers:
-        return "Searched every file and git object here: the text is not there."
+        return "Searched every file and git object here: the text is in none of yours."
     return "\n  ".join(["The text is STILL in:", *erasure.leftovers])

@@ -85,7 +85,7 @@ def _values(record: Record) -> Mapping[str, Value]:
 
 
 def _difference(old: Record, new: Record) -> str:
-    was, now = _values(old), _values(new)
+    was, now = ({"who": one.who, **one.values} for one in (old, new))
     moved = [
         f"{name} {_shown(was.get(name))} -> {_shown(now.get(name))}"
         for name in {**now, **was}
@@ -94,7 +94,7 @@ def _difference(old: Record, new: Record) -> str:
     same = (
         "confirmed"
         if new.confirmed and not old.confirmed
-        else "same values, other facts"
+        else "same values, with other sources"
     )
     return one_line(", ".join(moved), 160) or same
 

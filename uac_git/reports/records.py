@@ -63,7 +63,7 @@ def _footer(records: RecordList, status: Status) -> Iterator[str]:
             " `edit`, `delete` and `confirm` correct it."
         )
     if unsure := sum(not record.confirmed for record in records):
-        yield f"Unconfirmed: {unsure:,} (only the offline patterns have read them)."
+        yield f"Unconfirmed: {unsure:,} (read only by the offline patterns)."
     unlisted = {
         "untyped (facts that gave no record)": status.untyped,
         "pending (not read yet)": status.pending,

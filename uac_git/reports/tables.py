@@ -47,5 +47,5 @@ def table_notes(
 def statement_hint(table: Table, flags: Sequence[str]) -> str:
     command = shlex.join([table.path or "FILE", "--collection", "payments", *flags])
     return one_line(
-        f"{table.name} {STATEMENT_HINT} To let them, run: uac-git ingest {command}"
+        f"{table.name} {STATEMENT_HINT} To change that, run: uac-git ingest {command}"
     )

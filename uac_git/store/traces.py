@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from uac_git.model.shipped import TEMPLATES
 from uac_git.model.text import mentions, one_line
 from uac_git.store.blobs import read_blobs
 from uac_git.store.files import is_plain_file
@@ -24,8 +25,12 @@ def traces_of(repo: Repository, words: Sequence[str]) -> list[str]:
         *(json.dumps(word, ensure_ascii=False)[1:-1] for word in words),
     ]
 
+    # Every memory has the same drug tables, so a name there tells nothing.
+    shipped = {file.read_bytes() for file in TEMPLATES.rglob("*") if file.is_file()}
+
     def holds(data: bytes) -> bool:
-        return mentions(data.decode(errors="replace"), set(spellings))
+        text = "" if data in shipped else data.decode(errors="replace")
+        return mentions(text, set(spellings))
 
     files = [
         str(f.relative_to(repo.root)) for f in _files(repo) if holds(f.read_bytes())

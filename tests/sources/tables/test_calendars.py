@@ -366,3 +366,9 @@ def test_an_event_in_the_home_town_alerts_whichever_came_last(memory, last):
     (alert,) = final().raised
     assert (alert.rule, alert.severity) == ("away_from_home", "warning")
     assert '"Dentist" at Zahnarzt, Torstr. 5, 10119 Berlin on 17 June' in alert.message
+
+
+def test_a_calendar_that_no_rule_sees_says_so(memory):
+    hidden = ingest(memory, "a.ics", calendar(YOGA), collection="work")
+    assert "No standard rule sees events in work" in hidden.notes[-1]
+    assert "No standard rule" not in str(ingest(memory, "a.ics", calendar(YOGA)).notes)
