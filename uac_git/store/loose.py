@@ -15,6 +15,8 @@ from uac_git.store.files import replace_file
 from uac_git.store.tree import Files
 
 _WORTH_KEEPING = 200_000
+# An import writes an archive file for each month, and most never grow again.
+_MOST_KEPT = 4
 _PIECE = 4 << 20
 # Each thread keeps memory of its own, long after it has freed it.
 _THREADS = 2
@@ -58,6 +60,8 @@ class LooseObjects:
             pieces += (pool.map if len(news) > 1 else map)(_deflated, news)
         if path.endswith(".jsonl") and len(data) > _WORTH_KEEPING:
             self._logs[path] = data, pieces
+            for oldest in list(self._logs)[:-_MOST_KEPT]:
+                self._logs.pop(oldest, None)
         return pieces
 
 
