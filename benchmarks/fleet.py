@@ -13,7 +13,6 @@ import click
 
 from benchmarks.scratch import memories
 
-TARGET_USERS, TARGET_SECONDS = 1000, 60
 SAID, TODAY = "2025-06-09", "2025-06-10"
 # Each life raises an alert, and brings more rules than the one that raises it.
 _LIVES = (
@@ -65,22 +64,16 @@ def seconds_to_check(root: Path, users: int, jobs: int) -> float:
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--users", default=TARGET_USERS, type=click.IntRange(1), show_default=True
-)
+@click.option("--users", default=1000, type=click.IntRange(1), show_default=True)
 @click.option("--jobs", default=2, type=click.IntRange(1), show_default=True)
 def main(users: int, jobs: int) -> None:
     with TemporaryDirectory() as folder:
         build(Path(folder), users)
         print(f"{users:,} memories, {jobs} jobs")
-        print(f"The target is {TARGET_USERS:,} in {TARGET_SECONDS} s on 2 cores")
         for run in ("cold", "warm"):
             seconds = seconds_to_check(Path(folder), users, jobs)
-            scaled = seconds * TARGET_USERS / users
-            print(
-                f"{run}: {seconds:6.1f} s; {seconds * jobs / users:.3f} s a user on one"
-                f" core; {scaled / TARGET_SECONDS:.2f} times the target's time"
-            )
+            each = seconds * jobs / users
+            print(f"{run}: {seconds:6.1f} s; {each:.3f} s a user on one core")
 
 
 if __name__ == "__main__":
