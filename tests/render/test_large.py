@@ -21,6 +21,13 @@ def test_a_domain_in_parts(memory):
     assert memory.query("len(trips), trips[-1].destination").value == (551, "Cairo")
     assert memory.verify() == []
 
+    part = row.split("\t")[2]
+    (memory.path / part).write_text("# mine\n")
+    [ignored] = memory.check().errors
+    assert ignored.file == part and "changed by hand" in ignored.message
+    git(memory, "restore", part)
+    assert memory.check().errors == []
+
     run("git", "clone", "alice", "clone")
     code = "from domains.travel import Trip, trips; print(len(trips))"
     assert run(sys.executable, "-S", "-c", code, cwd="clone").stdout == "551\n"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -102,14 +103,17 @@ def update(repo: Repository, git: Git, changes: list[Difference]) -> None:
 
 
 def edited_code(repo: Repository, folder: str, committed: Files) -> dict[str, bytes]:
-    """The Python files directly in this folder that are not as committed."""
+    """The Python files under this folder that are not as committed."""
     if (repo.root / folder).is_symlink():
         return {}
-    found = {
-        path: file.read_bytes()
-        for file in (repo.root / folder).glob("*.py")
-        if is_ours(path := f"{folder}/{file.name}") and is_plain_file(file)
-    }
+    found = {}
+    for directory, _, names in os.walk(repo.root / folder):
+        within = os.path.relpath(directory, repo.root)
+        for path in filter(is_ours, (f"{within}/{name}" for name in names)):
+            # A reader holds no lock, so a write may remove the file meanwhile.
+            with suppress(FileNotFoundError):
+                if is_plain_file(repo.root / path):
+                    found[path] = (repo.root / path).read_bytes()
     return {path: data for path, data in found.items() if committed.get(path) != data}
 
 
